@@ -1,0 +1,1 @@
+"""Reading a snapshot: queries, comparisons and the report."""

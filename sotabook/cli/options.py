@@ -1,0 +1,104 @@
+"""Options that several commands share."""
+
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sotabook.errors import UsageError
+from sotabook.options_file import OptionsFile, read_options_file
+
+_OPTIONS_FILE = "sotabook.options_file"
+
+
+def options_file() -> OptionsFile:
+    """The file that `--config` named, or an empty one."""
+    found: OptionsFile = click.get_current_context().meta.get(_OPTIONS_FILE, OptionsFile())
+    return found
+
+
+def _use_options_file(context: click.Context, _: click.Parameter, path: Path | None) -> None:
+    if path is None:
+        return
+    file = context.meta[_OPTIONS_FILE] = read_options_file(path)
+    commands = _all_commands(context)
+    shared = {key: value for key, value in file.options.items() if not isinstance(value, dict)}
+    sections = {key: value for key, value in file.options.items() if key not in shared}
+    known = {key for command in commands.values() for key in _parameters(command)}
+    _refuse_unknown(path, "option", shared, known)
+    _refuse_unknown(path, "section", sections, set(commands))
+    for name, section in sections.items():
+        _refuse_unknown(path, f"option of [{name}]", section, set(_parameters(commands[name])))
+    parameters = _parameters(context.command)
+    context.default_map = {
+        str(parameters[key].name): _as_typed(value, parameters[key])
+        for key, value in (shared | sections.get(context.command.name or "", {})).items()
+        if key in parameters
+    }
+
+
+def _all_commands(context: click.Context) -> dict[str, click.Command]:
+    root = context.find_root()
+    assert isinstance(root.command, click.Group)
+    found = {
+        name: root.command.get_command(root, name) for name in root.command.list_commands(root)
+    }
+    return {name: command for name, command in found.items() if command}
+
+
+def _parameters(command: click.Command) -> dict[str, click.Parameter]:
+    """A command's parameters by their names in the file: `max-pages` or `max_pages`."""
+    return {
+        spelling: parameter
+        for parameter in command.params
+        for name in (option.removeprefix("--") for option in parameter.opts)
+        if not name.startswith("-")
+        for spelling in (name, name.replace("-", "_"))
+    }
+
+
+def _as_typed(value: object, parameter: click.Parameter) -> str | list[str]:
+    """Values go to Click as text, so that `retries = 1.5` is refused rather than rounded."""
+    if parameter.multiple or parameter.nargs == -1:
+        return [str(item) for item in value] if isinstance(value, list) else [str(value)]
+    return str(value)
+
+
+def _refuse_unknown(path: Path, what: str, given: dict[str, Any], known: set[str]) -> None:
+    for key in given:
+        if key not in known:
+            close = get_close_matches(key, sorted(known), n=1)
+            hint = f"; did you mean `{close[0]}`?" if close else ""
+            raise UsageError(f"{path}: `{key}` is no {what}{hint}")
+
+
+config_option = click.option(
+    "--config",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    is_eager=True,
+    expose_value=False,
+    callback=_use_options_file,
+    help="Read options from this TOML file. The command line wins over it.",
+)
+
+data_option = click.option(
+    "--data",
+    type=click.Path(path_type=Path, file_okay=False),
+    default="data",
+    envvar="SOTABOOK_DATA",
+    show_default=True,
+    show_envvar=True,
+    metavar="DIR",
+    help="The data folder.",
+)
+
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "csv", "json"]),
+    default="table",
+    show_default=True,
+    help="How to print the rows.",
+)

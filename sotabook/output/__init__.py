@@ -1,0 +1,1 @@
+"""Table schemas, the Parquet writer, snapshots, changes and exports."""

@@ -1,0 +1,1 @@
+"""Pure readers: bytes and a URL in, records and issues out."""

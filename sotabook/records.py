@@ -1,0 +1,145 @@
+"""What a parser makes of one page. Records say what the page says, and nothing across pages."""
+
+import datetime as dt
+from typing import Literal
+
+from msgspec import Struct
+
+Kind = Literal["leaderboard", "index", "paper", "other"]
+Severity = Literal["info", "warning", "error"]
+DatePrecision = Literal["day", "month", "year"]
+DirectionSource = Literal["stated", "arrow", "known", "config"]
+BoardFormat = Literal["sota2-markdown", "sota2-html", "table", "pwc"]
+
+
+class Record(Struct, array_like=True, gc=False):
+    """Records hold no cycles, so the garbage collector need not track millions of them."""
+
+
+class Issue(Record):
+    code: str
+    severity: Severity
+    message: str
+    line: int | None = None
+    result_id: str | None = None
+
+
+class Metric(Record):
+    name: str
+    unit: str | None = None
+    higher_is_better: bool | None = None
+    direction_source: DirectionSource | None = None
+    view_url: str | None = None  # where the site shows this metric's results
+
+
+class Score(Record):
+    metric: str
+    value: float | None  # finite, or None where the text is no single number
+    value_text: str
+    uncertainty: float | None = None
+    line: int | None = None
+
+
+class Result(Record):
+    """One row of a board. Its ID is unique on the board, and it has one score a metric at most."""
+
+    result_id: str
+    method: str
+    scores: list[Score]
+    id_derived: bool = False
+    date: dt.date | None = None
+    date_precision: DatePrecision | None = None
+    paper_id: str | None = None  # this and the next name an entry of `Board.papers`
+    origin_paper_id: str | None = None
+    code_url: str | None = None
+    config_json: str | None = None  # always a valid JSON object
+    config_text: str | None = None  # a configuration that could not be read, as written
+    affiliation: str | None = None
+    citation: str | None = None
+
+
+class Paper(Record):
+    paper_id: str
+    url: str | None = None
+    title: str | None = None
+    arxiv_id: str | None = None
+    doi: str | None = None
+
+
+class View(Record):
+    """The part of a board that one page shows, where a site serves one metric at a time."""
+
+    metric: str
+    page: int = 1
+    page_count: int = 1
+    is_default: bool = False  # the page's address asks for no metric
+
+
+class Board(Record, kw_only=True):
+    """A leaderboard as one page shows it. Every score's metric is in `metrics`, once."""
+
+    format: BoardFormat
+    source: str
+    slug: str
+    title: str
+    url: str | None = None
+    description: str | None = None
+    task: str | None = None
+    dataset: str | None = None
+    dataset_name: str | None = None
+    split: str | None = None
+    primary_metric: str | None = None  # None: the first of `metrics`
+    data_updated: dt.datetime | None = None  # in UTC
+    results_declared: int | None = None
+    coverage: str | None = None
+    view: View | None = None  # None: the page holds every metric
+    intact: bool = True  # False: rows are known to be missing, so it replaces no whole copy
+    metrics: list[Metric] = []
+    results: list[Result] = []
+    papers: list[Paper] = []
+    issues: list[Issue] = []
+
+    @property
+    def benchmark_id(self) -> str:
+        return f"{self.source}/{self.slug}"
+
+
+class Pagination(Record):
+    """Where a board or index page stands among its siblings."""
+
+    number: int | None = None  # this and the next come from a footer such as `Page 2 of 3.`
+    count: int | None = None
+    next_url: str | None = None  # only where the page links to it
+
+
+class Page(Record, kw_only=True):
+    url: str  # the address given; for a saved page that names its own, that one
+    kind: Kind
+    title: str | None = None
+    is_html: bool = False
+    links: list[str] = []  # absolute, each once, in page order
+    own_url: str | None = None  # the `Source:` link
+    collection_index: str | None = None
+    pagination: Pagination | None = None
+    boards: list[Board] = []  # not empty exactly when `kind` is "leaderboard"; slugs differ
+    paper: Paper | None = None  # set exactly when `kind` is "paper"
+    arxiv_ids: list[str] = []
+    issues: list[Issue] = []  # those that concern no one board
+
+
+class TableRule(Struct, frozen=True, forbid_unknown_fields=True):
+    """The user's word on how to read a table: one `[[tables]]` entry of the options file."""
+
+    url: str  # the page's address, or `file:` and its path; may be a glob
+    table: int | str | None = None  # position from 1, or text of its heading; None: every table
+    skip: bool = False
+    method: str | int | None = None  # a column's header, or its position from 1
+    metrics: tuple[str, ...] = ()
+    directions: dict[str, Literal["higher", "lower"]] = {}
+    task: str | None = None
+    dataset: str | None = None
+
+
+class ParseOptions(Struct, frozen=True):
+    max_json_depth: int = 64
+    tables: tuple[TableRule, ...] = ()

@@ -1,0 +1,1 @@
+"""Fetching: robots.txt, pacing, retries, the queue and the crawl loop."""
