@@ -1,0 +1,1 @@
+"""A snapshot in other formats. Each format has a module with `write(reader, target)`."""

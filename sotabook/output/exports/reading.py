@@ -1,0 +1,105 @@
+"""Reading the chosen benchmarks out of a snapshot, a batch at a time."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from sotabook.errors import DataFolderError
+from sotabook.output.arrow import arrow_schema
+from sotabook.output.snapshots import SnapshotFolder
+
+_BATCH_ROWS = 10_000
+
+
+class SnapshotReader:
+    """A snapshot's tables, narrowed to some benchmarks and all that those refer to."""
+
+    def __init__(self, folder: SnapshotFolder, benchmark_ids: Sequence[str] | None = None) -> None:
+        self.folder = folder
+        self._ids = None if benchmark_ids is None else sorted(benchmark_ids)
+
+    def batches(self, table: str, columns: list[str] | None = None) -> Iterator[pa.RecordBatch]:
+        columns = columns or arrow_schema(table).names
+        path = self.folder.file(table)
+        try:
+            with pq.ParquetFile(path) as file:
+                for group in self._row_groups(file):
+                    yield from self._chosen_rows(table, file, group, columns)
+        except (OSError, pa.ArrowException) as error:
+            raise DataFolderError(
+                f"{path} cannot be read ({error}); `sotabook build` makes a new snapshot"
+            ) from error
+
+    def rows(self, table: str, columns: list[str] | None = None) -> Iterator[dict[str, Any]]:
+        for batch in self.batches(table, columns):
+            yield from batch.to_pylist()
+
+    def count(self, table: str) -> int:
+        if self._ids is None:
+            return self.folder.manifest.tables[table].rows
+        return sum(len(batch) for batch in self.batches(table, arrow_schema(table).names[:1]))
+
+    def _row_groups(self, file: pq.ParquetFile) -> Iterator[int]:
+        """The row groups whose statistics do not rule out every chosen benchmark."""
+        position = file.schema_arrow.get_field_index("benchmark_id")
+        for group in range(file.num_row_groups):
+            if self._ids is not None and position >= 0:
+                span = file.metadata.row_group(group).column(position).statistics
+                if span and span.has_min_max and not span.null_count:
+                    first = bisect_left(self._ids, span.min)
+                    if first == len(self._ids) or self._ids[first] > span.max:
+                        continue
+            yield group
+
+    def _chosen_rows(
+        self, table: str, file: pq.ParquetFile, group: int, columns: list[str]
+    ) -> Iterator[pa.RecordBatch]:
+        keys = {"papers": ["paper_id"], "pages": ["url"], "issues": ["benchmark_id", "url"]}
+        needed = {*columns, *keys.get(table, ["benchmark_id"])}
+        for batch in file.iter_batches(_BATCH_ROWS, [group], sorted(needed)):
+            chosen = batch if self._ids is None else batch.filter(self._is_chosen(table, batch))
+            if len(chosen):
+                yield chosen.select(columns)
+
+    def _is_chosen(self, table: str, batch: pa.RecordBatch) -> pa.Array:
+        if table == "papers":
+            return pc.is_in(batch["paper_id"], self._paper_ids)
+        if table == "pages":
+            return pc.is_in(batch["url"], self._page_urls)
+        chosen = pc.is_in(batch["benchmark_id"], self._benchmark_ids)
+        if table == "issues":  # what concerns a whole page also concerns the boards on it
+            on_page = pc.is_in(batch["url"], self._page_urls)
+            return pc.or_(chosen, pc.and_(pc.is_null(batch["benchmark_id"]), on_page))
+        return chosen
+
+    @cached_property
+    def _benchmark_ids(self) -> pa.Array:
+        return pa.array(self._ids, pa.string())
+
+    @cached_property
+    def _paper_ids(self) -> pa.Array:
+        return pa.array(self._distinct("results", "paper_id", "origin_paper_id"), pa.string())
+
+    @cached_property
+    def _page_urls(self) -> pa.Array:
+        """The pages of the chosen boards, of their scores, papers and issues."""
+        urls = self._distinct("benchmarks", "url") | self._distinct("papers", "url")
+        urls |= {f"{url}.md" for url in urls}  # these are browser addresses
+        urls |= self._distinct("scores", "page_url")
+        for batch in SnapshotReader(self.folder).batches("issues", ["benchmark_id", "url"]):
+            of_boards = batch["url"].filter(pc.is_in(batch["benchmark_id"], self._benchmark_ids))
+            urls.update(of_boards.unique().drop_null().to_pylist())
+        return pa.array(urls, pa.string())
+
+    def _distinct(self, table: str, *columns: str) -> set[str]:
+        return {
+            value
+            for batch in self.batches(table, list(columns))
+            for column in batch.columns
+            for value in column.unique().drop_null().to_pylist()
+        }
