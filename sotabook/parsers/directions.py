@@ -1,0 +1,91 @@
+"""Whether a higher score is better: from the page where it says so, else from the metric."""
+
+import re
+from functools import lru_cache
+
+from sotabook.records import DirectionSource
+
+_LONGEST = 300
+
+_UP = r"[↑⬆⇑⇧🔼]|\\[uU]parrow|&uarr;|:arrow_up:"
+_DOWN = r"[↓⬇⇓⇩🔽]|\\[dD]ownarrow|&darr;|:arrow_down:"
+_IS_BETTER = r"(?: (?:values?|scores?|numbers?))?(?: is| are| means|,? the| ?[=:])? ?better\b"
+_HIGHER = rf"(?i:\b(?:the )?(?:high|higher|larger|bigger|greater|more){_IS_BETTER})|越[高大]越好"
+_LOWER = rf"(?i:\b(?:the )?(?:low|lower|smaller|less|fewer){_IS_BETTER})|越[低小]越好"
+_SIGNS: list[tuple[DirectionSource, re.Pattern[str], re.Pattern[str]]] = [
+    ("arrow", re.compile(_UP), re.compile(_DOWN)),
+    ("stated", re.compile(_HIGHER), re.compile(_LOWER)),
+]
+# Triangles and double arrows show how a table is sorted, which says nothing of its metric.
+_ANY_SIGN = re.compile(rf"\$?(?:{_UP}|{_DOWN}|{_HIGHER}|{_LOWER}|[▲▼▴▾↕⇅])\ufe0f?\$?")
+_LEFT_OVER = re.compile(r"[(\[（][ ,;]*[)\]）]|[ ,;]+(?=[)\]])|(?<=[(\[])[ ,;]+")
+
+
+def _any_word(words: str) -> re.Pattern[str]:
+    """Digits may follow a word, as in `BLEU4`."""
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(words.split())})(?![a-z])")
+
+
+_BETTER_HIGH = _any_word(
+    r"""
+    acc accuracy precision prec recall sensitivity specificity f_?1 f_?0\.5 f_?score f_?measure
+    em exact_match auc auroc auprc aupr rocauc m?ap m?iou dice jaccard pq mota hota idf1 pckh?
+    (?:sacre)?bleu rouge rougel(?:sum)? meteor cider spice chrf gleu sari bert_?score bleurt
+    smatch uas las n?dcg mrr reciprocal_rank (?:hits?|pass|r|p)(?=_?@) rank_?(?:1|5|10)(?![0-9])
+    psnr ssim pesq stoi inception_score spearman pearson mcc correct success_rate win_rate elo
+    准确率 正确率 精确率 召回率
+    """
+)
+_BETTER_LOW = _any_word(
+    r"""
+    errors? err wer cer eer perplexity ppl bpc bpb bpd bits?_(?:per_)?(?:char(?:acter)?|byte|dim)
+    loss nll r?mse mae mape fid fvd kid lpips mpjpe epe ece fpr brier latency
+    (?:mean|median)_rank hallucination_rate 错误率
+    """
+)
+# These turn a metric into something else: a drop in accuracy is better low.
+_DERIVED = re.compile(
+    _any_word(
+        """
+        drop gap diff difference delta change reduction decrease degradation gain improvement
+        std stdev sd deviation variance ci attack adversary neg negative inverse self win_loss
+        """
+    ).pattern
+    + "|[δ∆]"
+)
+_COMPLEMENT = re.compile(r"\b1(?:00)? ?[-−–/] ?[a-zA-Z]{2,5}\b(?<!shot)")
+_CONDITION = re.compile(r"[(\[]|(?<=@)|_(?:at|on|with)_")
+
+
+def read_direction(header: str) -> tuple[str, bool | None, DirectionSource | None]:
+    """A header's metric without arrows or `lower is better`, its direction, and the source."""
+    if len(header) > _LONGEST:
+        return header, None, None
+    name = header.strip()
+    if _ANY_SIGN.search(header):
+        bare = _LEFT_OVER.sub("", _ANY_SIGN.sub(" ", header))
+        name = " ".join(bare.split()).strip(" ,;:-–—") or name
+        for source, higher, lower in _SIGNS:
+            says_higher, says_lower = bool(higher.search(header)), bool(lower.search(header))
+            if says_higher != says_lower:
+                return name, says_higher, source
+    known = known_direction(name)
+    return name, known, None if known is None else "known"
+
+
+def known_direction(metric: str) -> bool | None:
+    """The direction of a well-known metric; None where its name leaves any doubt."""
+    return _known_direction(metric) if len(metric) <= _LONGEST else None
+
+
+@lru_cache(maxsize=16_384)
+def _known_direction(metric: str) -> bool | None:
+    name = re.sub(r"[\s/-]+", "_", metric.casefold())
+    if _DERIVED.search(name) or _COMPLEMENT.search(metric):
+        return None
+    # In `FPR at 95% recall` and `Error (at best F1)`, the metric comes before its condition.
+    for part in (_CONDITION.split(name, maxsplit=1)[0], name):
+        high, low = bool(_BETTER_HIGH.search(part)), bool(_BETTER_LOW.search(part))
+        if high or low:
+            return None if high and low else high
+    return None
