@@ -21,12 +21,12 @@ _ANY_SIGN = re.compile(rf"\$?(?:{_UP}|{_DOWN}|{_HIGHER}|{_LOWER}|[▲▼▴▾�
 _LEFT_OVER = re.compile(r"[(\[（][ ,;]*[)\]）]|[ ,;]+(?=[)\]])|(?<=[(\[])[ ,;]+")
 
 
-def _any_word(words: str) -> re.Pattern[str]:
-    """Digits may follow a word, as in `BLEU4`."""
+def any_word(words: str) -> re.Pattern[str]:
+    """A pattern for whole words of a metric's name. Digits may follow one, as in `BLEU4`."""
     return re.compile(rf"(?<![a-z])(?:{'|'.join(words.split())})(?![a-z])")
 
 
-_BETTER_HIGH = _any_word(
+_BETTER_HIGH = any_word(
     r"""
     acc accuracy precision prec recall sensitivity specificity f_?1 f_?0\.5 f_?score f_?measure
     em exact_match auc auroc auprc aupr rocauc m?ap m?iou dice jaccard pq mota hota idf1 pckh?
@@ -36,7 +36,7 @@ _BETTER_HIGH = _any_word(
     准确率 正确率 精确率 召回率
     """
 )
-_BETTER_LOW = _any_word(
+_BETTER_LOW = any_word(
     r"""
     errors? err wer cer eer perplexity ppl bpc bpb bpd bits?_(?:per_)?(?:char(?:acter)?|byte|dim)
     loss nll r?mse mae mape fid fvd kid lpips mpjpe epe ece fpr brier latency
@@ -45,10 +45,10 @@ _BETTER_LOW = _any_word(
 )
 # These turn a metric into something else: a drop in accuracy is better low.
 _DERIVED = re.compile(
-    _any_word(
+    any_word(
         """
         drop gap diff difference delta change reduction decrease degradation gain improvement
-        std stdev sd deviation variance ci attack adversary neg negative inverse self win_loss
+        std stdev sd deviation variance ci attack adversary neg negative inverse self win.loss
         """
     ).pattern
     + "|[δ∆]"
@@ -78,11 +78,16 @@ def known_direction(metric: str) -> bool | None:
     return _known_direction(metric) if len(metric) <= _LONGEST else None
 
 
+def is_derived(metric: str) -> bool:
+    """Whether the name is that of a difference, spread or complement of some other metric."""
+    return bool(_DERIVED.search(metric.casefold()) or _COMPLEMENT.search(metric))
+
+
 @lru_cache(maxsize=16_384)
 def _known_direction(metric: str) -> bool | None:
-    name = re.sub(r"[\s/-]+", "_", metric.casefold())
-    if _DERIVED.search(name) or _COMPLEMENT.search(metric):
+    if is_derived(metric):
         return None
+    name = re.sub(r"[\s/-]+", "_", metric.casefold())
     # In `FPR at 95% recall` and `Error (at best F1)`, the metric comes before its condition.
     for part in (_CONDITION.split(name, maxsplit=1)[0], name):
         high, low = bool(_BETTER_HIGH.search(part)), bool(_BETTER_LOW.search(part))
