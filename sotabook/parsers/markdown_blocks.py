@@ -1,0 +1,89 @@
+"""Cut a generated Markdown page into blocks, the same however an editor has laid it out.
+
+A block is one heading, paragraph, list item or table row, on one line. Headings take the `#` form,
+and table rows start with a pipe. Rules and the dashes under a table's header are dropped.
+"""
+
+import re
+
+Block = tuple[int, str]  # the number of its first line, and its text
+
+_HEADING = re.compile(r"#{1,6} ")
+_LIST_MARKER = re.compile(r"(?:[-*+]|[0-9]{1,9}[.)])\s++")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+
+
+def split_blocks(text: str, opener: re.Pattern[str]) -> list[Block]:
+    """A line that `opener` matches starts a block even with no blank line above it."""
+    blocks: list[Block] = []
+    number = 1
+    for chunk in text.split("\n\n"):
+        if "\n" in chunk or not chunk or chunk[0] in "|-*_ \t" or chunk[-1] in "# \t":
+            lines = chunk.split("\n")
+            _add_lines(blocks, lines, number, opener)
+            number += len(lines) + 1
+        else:
+            blocks.append((number, chunk))
+            number += 2
+    return blocks
+
+
+def list_item(text: str) -> str | None:
+    """A list item's text without its marker."""
+    marker = _LIST_MARKER.match(text)
+    return text[marker.end() :] if marker else None
+
+
+def cells(row: str) -> list[str]:
+    """A table row's cells, with their padding and escapes."""
+    inner = row[1:].removesuffix("|")
+    return _CELL_BORDER.split(inner) if "\\" in inner else inner.split("|")
+
+
+def _add_lines(blocks: list[Block], lines: list[str], first: int, opener: re.Pattern[str]) -> None:
+    paragraph: list[str] = []
+    start = first
+    in_table = False
+    for number, line in enumerate(lines, first):
+        line = line.strip()
+        if line[:1] == "|" and not paragraph:
+            if line.strip("|-: "):
+                blocks.append((number, line))
+            continue
+        is_rule = not line.strip("-=*_|: ")
+        if paragraph and (is_rule or _starts_block(line, opener)):
+            blocks.append((start, _marker_from_underline(line) + " ".join(paragraph)))
+            paragraph = []
+        if is_rule:
+            in_table = "|" in line
+        elif line[0] == "#" and _HEADING.match(line):
+            blocks.append((number, _without_closing_marks(line)))
+        elif line[0] == "|" or (in_table and "|" in line):
+            blocks.append((number, "|" + line.removeprefix("|")))
+        else:
+            start = start if paragraph else number
+            paragraph.append(line)
+    if paragraph:
+        blocks.append((start, " ".join(paragraph)))
+
+
+def _starts_block(line: str, opener: re.Pattern[str]) -> bool:
+    if line[0] == "|":
+        return line[-1] == "|"  # else a paragraph was wrapped just before a pipe
+    return (
+        line[:2] in ("- ", "* ", "+ ", "1.")
+        and bool(_LIST_MARKER.match(line))
+        or bool(_HEADING.match(line) or opener.match(line))
+    )
+
+
+def _marker_from_underline(line: str) -> str:
+    """What the line below makes of a paragraph: a heading, a table's header, or nothing."""
+    if not line or line.strip("-=|: "):
+        return ""
+    return "|" if "|" in line else "# " if line[0] == "=" else "## "
+
+
+def _without_closing_marks(heading: str) -> str:
+    marks = heading.partition(" ")[0]
+    return heading.removesuffix(f" {marks}").rstrip()

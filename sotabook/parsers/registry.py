@@ -1,0 +1,51 @@
+"""The formats that sotabook reads, and the one way in to them."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+
+from sotabook.parsers import index
+from sotabook.parsers.decoding import decode
+from sotabook.parsers.document import Document
+from sotabook.parsers.identifiers import arxiv_ids
+from sotabook.records import Page, ParseOptions
+
+# Each format's module, and the pages worth offering to it; the first to answer wins. A module is
+# imported when first needed, so that no page pays for another format's libraries.
+FORMATS: dict[str, Callable[[Document], bool]] = {
+    "sota2_markdown": lambda document: not document.is_html and not document.is_llms_txt,
+    "paper": lambda document: True,
+}
+_DEFAULT_OPTIONS = ParseOptions()
+
+
+def parse_page(
+    body: bytes, url: str, options: ParseOptions = _DEFAULT_OPTIONS, *, charset: str | None = None
+) -> Page:
+    """Read one page, or raise `UnreadablePageError` if it is empty, binary or cut off.
+
+    `url` is a web URL or `file:NAME`, and `charset` is that of the HTTP reply.
+    """
+    document, issues = decode(body, url, options, charset)
+    _, page = read_document(document)
+    if page.pagination is None:  # a format that walks its own links has set this
+        index.add_navigation(page, document)
+    page.is_html = document.is_html
+    page.issues = issues + page.issues
+    if not page.arxiv_ids:
+        page.arxiv_ids = arxiv_ids(document.text)
+    return page
+
+
+def read_document(document: Document) -> tuple[str | None, Page]:
+    """The name of the format that took the document, if any did, and what it read."""
+    for name, is_candidate in FORMATS.items():
+        if is_candidate(document) and (page := _reader(name)(document)):
+            return name, page
+    return None, Page(url=document.url, kind="other")
+
+
+@cache
+def _reader(name: str) -> Callable[[Document], Page | None]:
+    read: Callable[[Document], Page | None] = import_module(f"sotabook.parsers.{name}").read
+    return read

@@ -1,0 +1,136 @@
+"""Put a benchmark page's parts together as one view of one board."""
+
+from urllib.parse import quote
+
+from sotabook.errors import UnreadablePageError
+from sotabook.parsers.datasets import split_dataset
+from sotabook.parsers.document import Document
+from sotabook.parsers.identifiers import slugify
+from sotabook.parsers.markdown_blocks import Block
+from sotabook.parsers.pagination import parameters, read_pagination
+from sotabook.parsers.sota2_markdown import table
+from sotabook.parsers.sota2_markdown.front import Front, read_front
+from sotabook.parsers.sota2_markdown.layout import Layout, read_layout
+from sotabook.parsers.sota2_markdown.metrics import add_shown_metric, read_metrics
+from sotabook.parsers.sota2_markdown.reading import Reading
+from sotabook.parsers.sota2_markdown.results import join_results
+from sotabook.parsers.sota2_markdown.sections import SectionReader
+from sotabook.parsers.sota2_urls import board_slug, browser_url
+from sotabook.records import Board, Metric, Page, Paper, View
+from sotabook.urls import is_web_url, source_of
+
+
+def read(document: Document) -> Page | None:
+    layout = read_layout(document)
+    if layout is None:
+        return None
+    head = layout.head
+    reading = Reading(head.base(document.url))
+    own_url = reading.link(head.source)
+    collection_index = reading.link(head.collection_index)
+    front = read_front(layout.front, reading)
+    metrics = read_metrics(layout.metrics, reading)
+    metric = front.scope.get("Metric") or _implied_metric(layout, document.url, metrics)
+    if metric:
+        add_shown_metric(metrics, metric, front, reading)
+    board = _describe_board(document, layout, front, own_url)
+    board.metrics = list(metrics.values())
+    _add_results(board, layout, metric, reading, document.options.max_json_depth)
+    _read_footer(layout.footer, reading)
+    board.intact, board.issues = reading.intact, reading.issues
+
+    is_saved = not is_web_url(document.url)
+    url = _saved_address(board, metric) if is_saved else document.url
+    pagination = read_pagination(layout.page_count, url, reading.other_links, metric)
+    number = pagination.number or 1
+    if metric:
+        is_default = not is_saved and ("metric=" not in url or "metric" not in parameters(url))
+        board.view = View(metric, number, pagination.count or 1, is_default)
+        board.primary_metric = metric if is_default else None
+    return Page(
+        url=f"{url}&page={number}" if is_saved and number > 1 else url,
+        kind="leaderboard",
+        title=board.title,
+        links=list(dict.fromkeys(reading.urls)),
+        own_url=own_url,
+        collection_index=collection_index,
+        pagination=pagination,
+        boards=[board],
+    )
+
+
+def _implied_metric(layout: Layout, url: str, metrics: dict[str, Metric]) -> str:
+    """The page's metric where the scope table names none; empty for a board that has none."""
+    headers = (text for _, text in layout.results if text[0] == "|" and table.is_header(text))
+    in_table = table.shown_metric(next(headers, "|"))
+    return in_table or parameters(url).get("metric") or next(iter(metrics), "")
+
+
+def _describe_board(document: Document, layout: Layout, front: Front, own_url: str | None) -> Board:
+    head = layout.head
+    slug = board_slug(head.source or "") or board_slug(document.url) or slugify(head.title or "")
+    if not slug:
+        raise UnreadablePageError("the benchmark page has no title or `Source:` link to name it")
+    address = document.url if is_web_url(document.url) else own_url
+    # The `Source:` link is the browser's address, unless this copy came from another host.
+    source = source_of(address)
+    if (
+        own_url
+        and board_slug(own_url)
+        and (not board_slug(document.url) or source_of(own_url) == source)
+    ):
+        address = own_url
+    dataset = front.scope.get("Dataset")
+    dataset_name, split = split_dataset(dataset) if dataset else (None, None)
+    return Board(
+        format="sota2-markdown",
+        source=source,
+        slug=slug,
+        title=head.title or slug,
+        url=address and browser_url(address),
+        description=front.description,
+        task=front.scope.get("Task"),
+        dataset=dataset,
+        dataset_name=dataset_name,
+        split=split,
+        data_updated=front.data_updated,
+        results_declared=front.results_declared,
+        coverage=front.scope.get("Coverage"),
+    )
+
+
+def _add_results(
+    board: Board, layout: Layout, metric: str, reading: Reading, max_json_depth: int
+) -> None:
+    reader = SectionReader(metric, reading, max_json_depth)
+    reader.read(layout.results)
+    if not metric and reader.sections:
+        raise UnreadablePageError(
+            "the page has results but names no metric", reader.sections[0].line
+        )
+    rows = table.read_rows(reader.table, metric, reading) if reader.table else []
+    board.results = join_results(reader.sections, rows, metric, reading)
+    for result in board.results:
+        if result.paper_id and result.paper_id not in reader.papers:  # named by the table only
+            reader.papers[result.paper_id] = Paper(result.paper_id)
+    board.papers = list(reader.papers.values())
+    # A view leaves out the results that lack its metric, so a later metric's table may be empty.
+    may_be_empty = len(reader.table) == 1 and bool(metric) and metric != board.metrics[0].name
+    if not board.results and board.results_declared != 0 and not may_be_empty:
+        declared = board.results_declared or "an unknown number of"
+        message = f"the page declares {declared} results and holds none"
+        reading.lose("results-missing", message, layout.footer[0][0])
+
+
+def _read_footer(blocks: list[Block], reading: Reading) -> None:
+    reading.links_in(blocks[0][1])
+    for line, text in blocks[1:]:
+        if not reading.links_in(text):
+            reading.unread(line, text)
+
+
+def _saved_address(board: Board, metric: str) -> str:
+    """A saved page is known by what it shows, whatever its file is called."""
+    address = board.url if board.url and board_slug(board.url) else f"file:sota/{board.slug}"
+    encoded = quote(metric, safe="!*'()")  # as the site's own links are
+    return f"{address}.md?metric={encoded}"

@@ -1,0 +1,62 @@
+"""What the readers of a page's parts collect along the way."""
+
+from sotabook.parsers.links import Link, resolve
+from sotabook.parsers.markdown_inline import find_links, unescape
+from sotabook.records import Issue
+
+NOT_RECORDED = "Not recorded"
+_LONGEST_QUOTE = 200
+_MOST_UNREAD_LINES = 200
+
+
+class Reading:
+    def __init__(self, base: str) -> None:
+        self.base = base
+        self.issues: list[Issue] = []
+        self.urls: list[str] = []
+        self.other_links: list[Link] = []  # those that are no field; one may be the next page
+        self.intact = True
+        self._unread_lines = 0
+
+    def link(self, target: str | None) -> str | None:
+        """Note a link, and give its absolute address."""
+        if url := target and resolve(self.base, target):
+            self.urls.append(url)
+        return url or None
+
+    def links_in(self, text: str) -> bool:
+        """Note the links in free text, and say whether it has any."""
+        found = list(find_links(text)) if "](" in text or "://" in text else []
+        for label, target in found:
+            if url := self.link(target):
+                self.other_links.append(Link(url, label))
+        return bool(found)
+
+    def warn(self, code: str, message: str, line: int | None, result_id: str | None = None) -> None:
+        self.issues.append(Issue(code, "warning", message, line, result_id or None))
+
+    def lose(self, code: str, message: str, line: int | None, result_id: str | None = None) -> None:
+        """Report that results are missing, so that this copy replaces no whole one."""
+        self.intact = False
+        self.issues.append(Issue(code, "error", message, line, result_id or None))
+
+    def unread(self, line: int, text: str, code: str = "unknown-line") -> None:
+        """Report a block that has no place in the tables."""
+        if text.startswith("<!--") and text.endswith("-->"):
+            return
+        self.links_in(text)
+        self._unread_lines += 1
+        if self._unread_lines < _MOST_UNREAD_LINES:
+            self.warn(code, f"did not read {quoted(text)}", line)
+        elif self._unread_lines == _MOST_UNREAD_LINES:
+            self.warn(code, "did not read this line; later ones are not listed", line)
+
+
+def recorded(text: str) -> str | None:
+    """A field's text, or None where the site says that it has none."""
+    text = text.strip()
+    return unescape(text) if text and text != NOT_RECORDED else None
+
+
+def quoted(text: str) -> str:
+    return f"`{text}`" if len(text) <= _LONGEST_QUOTE else f"`{text[:_LONGEST_QUOTE]}…`"
