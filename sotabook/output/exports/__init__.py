@@ -1,1 +1,1 @@
-"""A snapshot in other formats. Each format has a module with `write(reader, target)`."""
+"""A snapshot in other formats: one module a format, joined by `formats.export`."""

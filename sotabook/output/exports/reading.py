@@ -11,9 +11,23 @@ import pyarrow.parquet as pq
 
 from sotabook.errors import DataFolderError
 from sotabook.output.arrow import arrow_schema
+from sotabook.output.exports.summary import Summary
 from sotabook.output.snapshots import SnapshotFolder
 
 _BATCH_ROWS = 10_000
+
+
+def python_columns(batch: pa.RecordBatch) -> list[list[Any]]:
+    """Each column as Python values. Most values repeat, so each distinct one is converted once."""
+    columns = []
+    for column in batch.columns:
+        if pa.types.is_list(column.type):
+            columns.append(column.to_pylist())
+            continue
+        encoded = column.dictionary_encode(null_encoding="encode")
+        distinct = encoded.dictionary.to_pylist()
+        columns.append([distinct[index] for index in encoded.indices.to_numpy().tolist()])
+    return columns
 
 
 class SnapshotReader:
@@ -37,12 +51,18 @@ class SnapshotReader:
 
     def rows(self, table: str, columns: list[str] | None = None) -> Iterator[dict[str, Any]]:
         for batch in self.batches(table, columns):
-            yield from batch.to_pylist()
+            names = batch.schema.names
+            for values in zip(*python_columns(batch), strict=True):
+                yield dict(zip(names, values, strict=True))
 
     def count(self, table: str) -> int:
         if self._ids is None:
             return self.folder.manifest.tables[table].rows
         return sum(len(batch) for batch in self.batches(table, arrow_schema(table).names[:1]))
+
+    def summary(self) -> Summary:
+        """The summary of an export that leaves nothing out."""
+        return Summary(self.count("benchmarks"), self.count("results"), self.count("scores"))
 
     def _row_groups(self, file: pq.ParquetFile) -> Iterator[int]:
         """The row groups whose statistics do not rule out every chosen benchmark."""

@@ -1,0 +1,130 @@
+"""One file in the form of Papers with Code's evaluation tables."""
+
+import gzip
+import re
+import tempfile
+import zlib
+from collections import defaultdict
+from contextlib import suppress
+from io import BufferedIOBase
+from pathlib import Path
+
+import msgspec
+from msgspec.json import encode
+
+from sotabook.output.exports.boards import Entry, JoinedBoard, joined_boards
+from sotabook.output.exports.reading import SnapshotReader
+from sotabook.output.exports.summary import Note, Summary
+from sotabook.output.tables import ScoreRow
+from sotabook.urls import is_web_url
+
+# Every task starts alike, which also tells our files from anyone else's.
+_TASK_START = b'\n{"source_link":{"title":"Exported by sotabook","url":""},"task":'
+_TASK_MIDDLE = b',"description":"","categories":[],"synonyms":[],"subtasks":[],"datasets":['
+_DECIMAL = r"[0-9]{1,40}+(?:\.[0-9]{1,40}+)?+"
+_PLAIN_VALUE = re.compile(
+    rf"(?P<number>-?{_DECIMAL})%?(?: ?± ?(?P<spread>{_DECIMAL})%?)?(?: ?(?P<suffix>[A-Za-zµ/]++))?"
+)
+_POWERS = {"k": 3, "K": 3, "M": 6, "B": 9, "G": 9, "T": 12}
+
+_EXTRA_KEY = Note(
+    "row",
+    "The extra key `configuration` is on {}. sota-extractor refuses it; --strict writes a file "
+    "for that reader.",
+)
+_RESPELLED = Note("score", "The number stands in for the page's spelling, such as 0,5, in {}.")
+_WIDENED = Note("date", "The form knows only days, so the first day stands in for {}.")
+
+
+def write(reader: SnapshotReader, file: Path, *, strict: bool = False) -> Summary:
+    """`strict` keeps to the keys that sota-extractor's schema knows."""
+    summary = reader.summary()
+    # Readers keep one entry a task name, but boards arrive by ID: so they wait on disk.
+    places: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    with tempfile.TemporaryFile(dir=file.parent) as waiting, _open(file, "wb") as out:
+        for board in joined_boards(reader):
+            task = board.benchmark.task or board.benchmark.title
+            dataset = encode(_dataset(board, strict, summary))
+            places[task].append((waiting.tell(), waiting.write(dataset)))
+        out.write(b"[")
+        for number, task in enumerate(sorted(places)):
+            out.write((b"," if number else b"") + _TASK_START + encode(task) + _TASK_MIDDLE)
+            for position, (start, size) in enumerate(places[task]):
+                waiting.seek(start)
+                out.write((b",\n" if position else b"\n") + waiting.read(size))
+            out.write(b"]}")
+        out.write(b"]\n")
+    return summary
+
+
+def is_earlier_export(file: Path) -> bool:
+    with suppress(gzip.BadGzipFile, EOFError, zlib.error), _open(file, "rb") as stream:
+        return stream.read(1 + len(_TASK_START)) in (b"[" + _TASK_START, b"[]\n")
+    return False
+
+
+def written_value(score: ScoreRow) -> str | float:
+    """The page's text where it is a plain number with a suffix at most, else the number itself.
+
+    A text such as `1,234` was read with the help of its page, and alone might be read otherwise.
+    """
+    if score.value is None:
+        return score.value_text
+    if plain := _PLAIN_VALUE.fullmatch(score.value_text):
+        power = _POWERS.get(plain["suffix"], 0)
+        number, spread = (
+            part and float(f"{part}e{power}") for part in plain.group("number", "spread")
+        )
+        if (number, spread) == (score.value, score.uncertainty):
+            return score.value_text
+    if score.uncertainty is None:
+        return score.value
+    return f"{score.value!r} ± {score.uncertainty!r}"
+
+
+def _open(file: Path, mode: str) -> BufferedIOBase:
+    if file.suffix == ".gz":
+        return gzip.GzipFile(file, mode, compresslevel=6, mtime=0)
+    return file.open("wb") if mode == "wb" else file.open("rb")
+
+
+def _dataset(board: JoinedBoard, strict: bool, summary: Summary) -> dict[str, object]:
+    benchmark = board.benchmark
+    url = benchmark.url if is_web_url(benchmark.url or "") else None
+    return {
+        "dataset": benchmark.dataset or benchmark.title,
+        "description": benchmark.description or "",
+        "dataset_links": _links(benchmark.title, url),
+        "dataset_citations": [],
+        "subdatasets": [],
+        "sota": {
+            "metrics": list(board.metrics),
+            "rows": [_row(entry, strict, summary) for entry in board.entries],
+        },
+    }
+
+
+def _row(entry: Entry, strict: bool, summary: Summary) -> dict[str, object]:
+    result, paper = entry.result, entry.paper
+    values = {score.metric: written_value(score) for score in entry.scores}
+    row: dict[str, object] = {
+        "model_name": result.method,
+        "metrics": values,
+        "paper_title": (paper and paper.title) or "",
+        "paper_url": (paper and paper.url) or "",
+        "paper_date": result.result_date,
+        "code_links": _links("Code", result.code_url),
+        "model_links": [],
+    }
+    summary.notes[_RESPELLED] += sum(values[one.metric] != one.value_text for one in entry.scores)
+    summary.notes[_WIDENED] += result.date_precision in ("month", "year")
+    if result.config_json and strict:
+        row["model_links"] = [{"title": f"Configuration: {result.config_json}", "url": ""}]
+    elif result.config_json:
+        row["configuration"] = msgspec.Raw(result.config_json)
+        summary.notes[_EXTRA_KEY] += 1
+    return row
+
+
+def _links(title: str, url: str | None) -> list[dict[str, str]]:
+    return [{"title": title, "url": url}] if url else []

@@ -1,0 +1,150 @@
+"""One Excel workbook: the leaderboard, a sheet for each of a few boards, and the other tables."""
+
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from sotabook.errors import SotabookError
+from sotabook.output.exports.boards import Entry, JoinedBoard, joined_boards
+from sotabook.output.exports.reading import SnapshotReader, python_columns
+from sotabook.output.exports.sheets import MAX_COLUMNS, MAX_ROWS, SheetWriter
+from sotabook.output.exports.summary import Note, Summary
+from sotabook.output.schema import TABLES
+from sotabook.output.tables import ConfigRow
+
+_AUTHOR = "sotabook"
+_MAX_BOARD_SHEETS = 30  # more tabs than this help nobody
+_GUIDE = "about"
+# What an analyst looks for fits on the first screen; the other columns follow in their own order.
+_LEADING = ["task", "dataset", "metric", "metric_rank", "method", "value", "unit", "config_json"]
+_TRAILING = ["result_date", "paper_title", "paper_url", "code_url", "result_id", "benchmark_id"]
+
+_TOO_MANY = Note(
+    "benchmark",
+    f"With {{}}, boards get no sheets of their own; choose up to {_MAX_BOARD_SHEETS} for those.",
+)
+_TOO_WIDE = Note("board", "More columns than Excel allows left {} without a sheet of its own.")
+
+
+def write(reader: SnapshotReader, file: Path) -> Summary:
+    _refuse_long_tables(reader)
+    summary = reader.summary()
+    options = {"constant_memory": True, "tmpdir": str(file.parent), "use_zip64": True}
+    workbook = xlsxwriter.Workbook(str(file), options)
+    created = reader.folder.manifest.created_at.replace(tzinfo=None)
+    title = f"sotabook snapshot {reader.folder.name}"
+    workbook.set_properties({"author": _AUTHOR, "title": title, "created": created})
+    sheets = SheetWriter(workbook, summary, [*TABLES, _GUIDE])
+    _add_table(sheets, reader, "leaderboard", leading=_LEADING)
+    board_sheets = _add_boards(sheets, reader, summary)
+    for table in TABLES:
+        if table != "leaderboard":
+            _add_table(sheets, reader, table)
+    sheets.add(_GUIDE, ["sheet", "column", "meaning"], _guide(title, board_sheets), widest=110)
+    try:
+        workbook.close()
+    except FileCreateError as error:
+        raise error.args[0] from error  # the OSError inside says what is wrong with the disk
+    return summary
+
+
+def is_earlier_export(file: Path) -> bool:
+    """Whether we saved this workbook last. Excel puts the name of whoever saves it there."""
+    with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(file) as archive:
+        return f"<cp:lastModifiedBy>{_AUTHOR}<".encode() in archive.read("docProps/core.xml")
+    return False
+
+
+def _refuse_long_tables(reader: SnapshotReader) -> None:
+    counts = {table: reader.count(table) for table in TABLES}
+    if too_long := [f"`{name}` has {rows:,}" for name, rows in counts.items() if rows > MAX_ROWS]:
+        raise SotabookError(
+            f"an Excel sheet holds {MAX_ROWS:,} rows, but {' and '.join(too_long)}; choose fewer "
+            "benchmarks with --benchmark, --include or --source, or export --to csv"
+        )
+
+
+def _add_table(
+    sheets: SheetWriter, reader: SnapshotReader, table: str, leading: Sequence[str] = ()
+) -> None:
+    columns = list(dict.fromkeys([*leading, *(column.name for column in TABLES[table].columns)]))
+    batches = reader.batches(table, columns)
+    rows = (row for batch in batches for row in zip(*python_columns(batch), strict=True))
+    sheets.add(table, columns, rows)
+
+
+def _add_boards(sheets: SheetWriter, reader: SnapshotReader, summary: Summary) -> dict[str, str]:
+    """Add a row a result and a column a metric and key. Returns what each new sheet shows."""
+    added: dict[str, str] = {}
+    if summary.benchmarks > _MAX_BOARD_SHEETS:
+        summary.notes[_TOO_MANY] = summary.benchmarks
+        return added
+    for board in joined_boards(reader):
+        metrics = [name for name, metric in board.metrics.items() if metric.loaded]
+        keys = list(dict.fromkeys(row.key for entry in board.entries for row in entry.configs))
+        headers = _headers(metrics, keys)
+        if len(headers) > MAX_COLUMNS:
+            summary.notes[_TOO_WIDE] += 1
+            continue
+        name = sheets.free_name(board.benchmark.dataset or board.benchmark.title)
+        sheets.add(name, headers, _board_rows(board, metrics, keys), frozen_columns=1)
+        added[name] = f"{board.benchmark.title} ({board.benchmark.benchmark_id})"
+    return added
+
+
+def _headers(metrics: list[str], keys: list[str]) -> list[str]:
+    taken = {"method", *_TRAILING}
+    headers = ["method"]
+    for kind, names in (("metric", metrics), ("config", keys)):
+        for header in names:
+            while not header or header in taken:
+                header = f"{header} ({kind})"
+            taken.add(header)
+            headers.append(header)
+    return headers + _TRAILING
+
+
+def _board_rows(board: JoinedBoard, metrics: list[str], keys: list[str]) -> Iterator[list[object]]:
+    for entry in board.entries:
+        scores = {
+            score.metric: score.value_text if score.value is None else score.value
+            for score in entry.scores
+        }
+        settings = {config.key: _setting(config) for config in entry.configs}
+        yield [
+            entry.result.method,
+            *map(scores.get, metrics),
+            *map(settings.get, keys),
+            *_trailing_cells(entry),
+        ]
+
+
+def _setting(config: ConfigRow) -> float | str | None:
+    """A number where that loses nothing: `20%`, `7B` and version `1.10` stay as written."""
+    number = config.value_number
+    return (
+        number
+        if number is not None and f"{number:.15g}" == config.value_text
+        else config.value_text
+    )
+
+
+def _trailing_cells(entry: Entry) -> list[object]:
+    result, paper = entry.result, entry.paper
+    title, url = (paper.title, paper.url) if paper else (None, None)
+    return [result.result_date, title, url, result.code_url, result.result_id, result.benchmark_id]
+
+
+def _guide(title: str, board_sheets: dict[str, str]) -> Iterator[tuple[str | None, ...]]:
+    yield None, None, f"From {title}. Times are in UTC. An empty cell is a missing value."
+    yield None, None, "Results compare only within one dataset, split, metric and configuration."
+    for name, shows in board_sheets.items():
+        yield name, None, shows
+    for name, table in TABLES.items():
+        yield name, None, table.description
+        for column in table.columns:
+            yield name, column.name, column.description
