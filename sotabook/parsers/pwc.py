@@ -7,7 +7,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import ijson
 
@@ -78,9 +78,12 @@ class _Rewound(io.RawIOBase):
         self.head = head
         self.rest = rest
 
-    def read(self, size: int = -1) -> bytes:
+    def readinto(self, buffer: Any) -> int:
+        size = len(buffer)
         given, self.head = self.head[:size], self.head[size:]
-        return given + self.rest.read(size - len(given))
+        given += self.rest.read(size - len(given))
+        buffer[: len(given)] = given
+        return len(given)
 
 
 def _events(stream: BinaryIO) -> Events:
