@@ -1,0 +1,1 @@
+"""A snapshot as static HTML. `writing.write_report` is the way in."""

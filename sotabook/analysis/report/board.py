@@ -1,0 +1,150 @@
+"""What a benchmark's page shows, and its line in the list of benchmarks."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from sotabook.analysis.keys import KeyNames
+from sotabook.analysis.report.issues import Issues, is_doubt
+from sotabook.analysis.report.settings import Key, Value, board_keys
+from sotabook.output.exports.boards import Entry, JoinedBoard
+from sotabook.output.tables import BenchmarkRow, IssueRow, MetricRow, PaperRow, ResultRow, ScoreRow
+
+KEY_COLUMNS = 6  # the keys after these share one column
+
+_DATE_LENGTHS = {"year": len("2019"), "month": len("2019-03")}
+
+
+@dataclass(frozen=True)
+class TableRow:
+    result: ResultRow
+    scores: list[ScoreRow | None]  # one for each of the board's `columns`
+    settings: dict[int, Value]  # by position in the board's `keys`
+    paper: PaperRow | None
+    origin_paper: PaperRow | None  # only where it is another paper
+    issues: list[IssueRow]
+
+    @property
+    def is_flagged(self) -> bool:
+        return any(map(is_doubt, self.issues))
+
+    @property
+    def date(self) -> str | None:
+        """No more exact than the source states it."""
+        if self.result.result_date is None:
+            return None
+        length = _DATE_LENGTHS.get(self.result.date_precision or "day")
+        return self.result.result_date.isoformat()[:length]
+
+
+@dataclass(frozen=True)
+class BoardPage:
+    benchmark: BenchmarkRow
+    source_url: str | None
+    metrics: list[MetricRow]  # the primary one first
+    columns: list[int]  # the positions of the loaded ones; the page opens on the first
+    keys: list[Key]
+    shared_keys: list[Key]
+    rows: list[TableRow]
+    issues: list[IssueRow]  # those that concern no one row
+
+    @property
+    def chosen(self) -> int | None:
+        return self.columns[0] if self.columns else None
+
+    @property
+    def unloaded(self) -> int:
+        return len(self.metrics) - len(self.columns)
+
+    @property
+    def has_dates(self) -> bool:
+        return any(row.result.result_date for row in self.rows)
+
+    @property
+    def has_origins(self) -> bool:
+        return any(row.result.from_origin_paper for row in self.rows)
+
+    @property
+    def has_other_settings(self) -> bool:
+        return len(self.keys) > KEY_COLUMNS or any(row.result.config_text for row in self.rows)
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    benchmark_id: str
+    title: str
+    source: str
+    dataset: str | None  # only where the title does not name it
+    search: str  # what a search finds besides the text in sight
+    results: int
+    leader: str | None
+    top_score: str | None
+    updated: dt.datetime | None
+    complete: bool
+    warnings: int
+
+
+def board_page(
+    board: JoinedBoard, names: KeyNames, papers: Mapping[str, PaperRow], issues: Issues
+) -> BoardPage:
+    metrics = list(board.metrics.values())
+    columns = [position for position, metric in enumerate(metrics) if metric.loaded]
+    loaded = [metrics[position].metric for position in columns]
+    keys = board_keys([entry.configs for entry in board.entries], names)
+    varying = [key for key in keys if not key.is_shared]
+    rows = [_row(entry, loaded, papers) for entry in board.entries]
+    for key_position, key in enumerate(varying):
+        for position, value in key.values.items():
+            rows[position].settings[key_position] = value
+
+    pages = dict.fromkeys(score.page_url for entry in board.entries for score in entry.scores)
+    of_result = {row.result.result_id: row.issues for row in rows}
+    of_board: list[IssueRow] = []
+    for issue in issues.concerning(board.benchmark.benchmark_id, pages):
+        of_result.get(issue.result_id or "", of_board).append(issue)
+
+    return BoardPage(
+        benchmark=board.benchmark,
+        source_url=board.benchmark.url or next(iter(pages), None),
+        metrics=metrics,
+        columns=columns,
+        keys=varying,
+        shared_keys=[key for key in keys if key.is_shared],
+        rows=sorted(rows, key=lambda row: _rank(row) or len(rows) + 1),
+        issues=of_board,
+    )
+
+
+def listing(page: BoardPage) -> Listing:
+    board = page.benchmark
+    leaders = [row for row in page.rows if _rank(row) == 1]
+    top = leaders[0].scores[0] if leaders else None
+    ties = f" ({len(leaders)} tied)" if len(leaders) > 1 else ""
+    issues = [*page.issues, *(issue for row in page.rows for issue in row.issues)]
+    terms = [board.benchmark_id, board.task or "", *(metric.metric for metric in page.metrics)]
+    return Listing(
+        benchmark_id=board.benchmark_id,
+        title=board.title,
+        source=board.source,
+        dataset=board.dataset if board.dataset and board.dataset not in board.title else None,
+        search=" ".join(term for term in terms if term not in board.title),
+        results=len(page.rows),
+        leader=leaders[0].result.method if leaders else None,
+        top_score=f"{top.metric} {top.value_text}{ties}" if top else None,
+        updated=board.data_updated,
+        complete=board.complete,
+        warnings=sum(map(is_doubt, issues)),
+    )
+
+
+def _row(entry: Entry, metrics: list[str], papers: Mapping[str, PaperRow]) -> TableRow:
+    result = entry.result
+    scores = {score.metric: score for score in entry.scores}
+    origin = None if result.from_origin_paper else papers.get(result.origin_paper_id or "")
+    return TableRow(result, [scores.get(name) for name in metrics], {}, entry.paper, origin, [])
+
+
+def _rank(row: TableRow) -> int | None:
+    """The rank by the metric that the page opens on."""
+    score = row.scores[0] if row.scores else None
+    return score.metric_rank if score else None

@@ -1,0 +1,55 @@
+"""`sotabook report`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from sotabook.cli.options import config_option, data_option, options_file
+from sotabook.cli.selection import benchmark_filters, selected_benchmarks
+from sotabook.errors import UsageError
+from sotabook.output.snapshots import open_snapshot
+from sotabook.text import counted, printable
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path, file_okay=False),
+    required=True,
+    metavar="DIR",
+    help="The folder to write. Only an earlier report is ever replaced.",
+)
+@benchmark_filters
+@data_option
+@config_option
+def report(
+    output: Path,
+    benchmarks: tuple[str, ...],
+    include: tuple[str, ...],
+    exclude: tuple[str, ...],
+    sources: tuple[str, ...],
+    data: Path,
+) -> None:
+    """Write the latest snapshot as HTML pages that open from disk.
+
+    Each benchmark gets a table, filters and charts; two more pages show the recent changes and
+    the crawl's health. Open DIR/index.html in a browser; no server or network is needed.
+
+    \b
+    sotabook report -o report --include '*chest*'
+    """
+    from sotabook.analysis.report.writing import INDEX, write_report
+
+    if str(output) == "-":
+        raise UsageError("a report is a folder of pages; name one with -o")
+    snapshot = open_snapshot(data)
+    chosen = selected_benchmarks(snapshot, benchmarks, include, exclude, sources)
+    count = snapshot.manifest.tables["benchmarks"].rows if chosen is None else len(chosen)
+    with click.progressbar(
+        length=count, label="Writing", file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as progress:
+        aliases = options_file().aliases
+        write_report(snapshot, data, output, chosen, aliases, lambda: progress.update(1))
+    click.echo(printable(f"Wrote {counted(count, 'benchmark')}; open {output / INDEX}"), err=True)
