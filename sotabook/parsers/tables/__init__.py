@@ -1,0 +1,55 @@
+"""Leaderboards in the tables of any Markdown or HTML page.
+
+`from_markdown` and `from_html` turn a page into grids, and `boards` interprets each grid.
+"""
+
+import re
+
+from sotabook.parsers.document import Document
+from sotabook.parsers.tables import rules
+from sotabook.parsers.tables.boards import Interpreter
+from sotabook.parsers.tables.grid import PageTables
+from sotabook.parsers.tables.javascript import script_drawn_table
+from sotabook.records import Page
+
+__all__ = ["read"]
+
+_HTML_TABLE = re.compile(r"<table\b", re.I)
+_DELIMITER_ROW = re.compile(r"^[ \t>]*+(?=[^\n]*\|)[|: \t]*+-[-|: \t]*+$", re.M)
+
+
+def read(document: Document) -> Page | None:
+    """The page's boards and skipped tables; None where it has no table and nothing to report."""
+    found = _find_tables(document)
+    page_rules = rules.rules_for_page(document.options.tables, document.url)
+    interpreter = Interpreter(document.url)
+    for position, grid in enumerate(found.grids, 1):
+        interpreter.read(grid, position, rules.rule_for_table(page_rules, grid, position))
+    boards = interpreter.boards
+    issues = interpreter.issues + found.issues + rules.unmatched_tables(page_rules, found.grids)
+    if document.is_html and (issue := script_drawn_table(document.text, found.grids, bool(boards))):
+        issues.append(issue)
+    if not boards and not issues:
+        return None
+    return Page(
+        url=document.url,
+        kind="leaderboard" if boards else "other",
+        title=found.title,
+        is_html=document.is_html,
+        boards=boards,
+        issues=issues,
+    )
+
+
+def _find_tables(document: Document) -> PageTables:
+    """Most pages of a crawl have no table, and need neither lxml nor markdown-it-py."""
+    has_html_table = _HTML_TABLE.search(document.text) is not None
+    if document.is_html and has_html_table:
+        from sotabook.parsers.tables.from_html import read_html
+
+        return read_html(document.text)
+    if not document.is_html and (has_html_table or _DELIMITER_ROW.search(document.text)):
+        from sotabook.parsers.tables.from_markdown import read_markdown
+
+        return read_markdown(document.text)
+    return PageTables()

@@ -1,0 +1,201 @@
+"""Finds a grid's header rows, its group rows, and further tables stacked inside it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sotabook.parsers.tables import words
+from sotabook.parsers.tables.grid import BLANK, Cell, Grid
+from sotabook.parsers.tables.table import (
+    NotALeaderboardError,
+    Row,
+    Table,
+    holds_numbers,
+    is_missing,
+    is_numeric,
+)
+
+NO_ROWS = "it has no rows below its header"
+
+_MAX_HEADER_ROWS = 4
+_MAX_STACKED_TABLES = 50
+_SAMPLE_ROWS = 30
+
+Cells = list[Cell]
+
+
+def find_tables(grid: Grid) -> list[Table]:
+    if grid.fault:
+        raise NotALeaderboardError(grid.fault)
+    rows = [row for row in grid.rows if not all(cell.is_blank or _is_rule(cell) for cell in row)]
+    around = grid.around
+    if len(rows) > 2 and _is_title(rows[0], rows[1]):
+        around = replace(around, caption=_only_text(rows.pop(0)))
+    tables = []
+    for section in _sections(rows):
+        depth = _header_depth(section)
+        header = _columns(section[:depth])
+        line = section[0][0].line if tables else grid.line
+        if body := list(_body(section[depth:], len(header))):
+            tables.append(_without_unused_columns(Table(line, around, header, body)))
+    if not tables:
+        raise NotALeaderboardError(NO_ROWS)
+    return tables
+
+
+def _is_rule(cell: Cell) -> bool:
+    return len(cell.text) > 2 and not cell.text.strip("-:= ")
+
+
+def _texts(row: Cells) -> list[str]:
+    return [cell.text for cell in row]
+
+
+def _only_text(row: Cells) -> str | None:
+    filled = {cell for cell in row if cell.text}
+    return filled.pop().text if len(filled) == 1 else None
+
+
+def _is_title(row: Cells, below: Cells) -> bool:
+    return len(below) > 1 and bool(row[0].text) and all(cell is row[0] for cell in row)
+
+
+def _sections(rows: list[Cells]) -> Iterator[list[Cells]]:
+    """A header repeated in the body is dropped; one with other columns starts a new table."""
+    section: list[Cells] = []
+    head: list[list[str]] = []
+    count = 1
+    for row in rows:
+        texts = _texts(row)
+        if head and texts in head:
+            continue
+        has_numbers = any(map(is_numeric, texts))
+        if head and not has_numbers and count < _MAX_STACKED_TABLES and _is_new_header(row, head):
+            yield section
+            section, head, count = [], [], count + 1
+        elif not head and section and has_numbers:
+            head = [_texts(above) for above in section[: _header_depth([*section, row])]]
+        section.append(row)
+    if section:
+        yield section
+
+
+def _is_new_header(row: Cells, head: list[list[str]]) -> bool:
+    if len({cell for cell in row if not is_missing(cell.text)}) < 2:
+        return False
+    same_corner = bool(row[0].text) and any(row[0].text == texts[0] for texts in head)
+    return same_corner or all(cell.is_header for cell in row)
+
+
+def _header_depth(rows: list[Cells]) -> int:
+    depth = 1
+    while depth < min(_MAX_HEADER_ROWS, len(rows) - 1) and _continues_header(rows, depth):
+        depth += 1
+    return depth
+
+
+def _continues_header(rows: list[Cells], index: int) -> bool:
+    above, row = rows[index - 1], rows[index]
+    if _only_text(row) and row[0].text and row[0] is not above[0]:
+        return False  # a group row
+    if all(cell.is_header for cell in row) or (row[0] is above[0] and len(set(above)) < len(above)):
+        return True
+    below = rows[index + 1 : index + 1 + _SAMPLE_ROWS]
+    over_numbers = [
+        (column, cell.text)
+        for column, cell in enumerate(row)
+        if not is_missing(cell.text)
+        and holds_numbers([cells[column] for cells in below if column < len(cells)])
+    ]
+    if not over_numbers or any(is_numeric(text) for _, text in over_numbers):
+        return False
+    if any(words.SETTING.are_in(cell.text) or words.NETWORK.name(cell.text) for cell in row[:2]):
+        return words.METHOD.name(row[0].text)  # else a row of facts on models across the top
+    upper = [above[column].text if column < len(above) else "" for column, _ in over_numbers]
+    has_gaps = not all(upper) or len(set(upper)) < len(upper)
+    measures = sum(words.MEASURE.are_in(text) for _, text in over_numbers)
+    return (
+        has_gaps
+        or not row[0].text
+        or words.METHOD.name(row[0].text)
+        or 2 * measures > len(over_numbers)
+    )
+
+
+def _columns(head: list[Cells]) -> list[Cells]:
+    width = max(map(len, head))
+    head = [row + [BLANK] * (width - len(row)) for row in head]
+    for level in reversed(range(len(head) - 1)):
+        if len({cell for cell in head[level] if cell.text}) == sum(map(bool, _texts(head[level]))):
+            head[level] = _spread(head[level], head[level + 1])
+    return [
+        list({cell.text: cell for cell in column if cell.text}.values())
+        for column in zip(*head, strict=True)
+    ]
+
+
+def _spread(upper: Cells, lower: Cells) -> Cells:
+    """Markdown has no spans, so a label stands over one of its columns and the rest are blank."""
+    spread = list(upper)
+    run: list[int] = []
+    for column in range(len(upper) + 1):
+        if column < len(upper) and _may_be_grouped(upper[column], lower[column], column):
+            run.append(column)
+            continue
+        labels = [place for place in run if upper[place].text]
+        for place, label in zip(run, _owners(run, labels), strict=False):
+            spread[place] = upper[label]
+        run = []
+    return spread
+
+
+def _may_be_grouped(upper: Cell, lower: Cell, column: int) -> bool:
+    own_columns = (words.METHOD, words.PAPER, words.CODE, words.SETTING, words.DATE)
+    stands_alone = not upper.text and any(kind.name(lower.text) for kind in own_columns)
+    return column > 0 and bool(lower.text) and upper is not lower and not stands_alone
+
+
+def _owners(run: list[int], labels: list[int]) -> list[int]:
+    """For each column of a run, the column that holds its label."""
+    if not labels:
+        return []
+    size, rest = divmod(len(run), len(labels))
+    if not rest and all((label - run[0]) // size == n for n, label in enumerate(labels)):
+        return [label for label in labels for _ in range(size)]
+    if labels[0] == run[0]:
+        return [max(label for label in labels if label <= place) for place in run]
+    return [min(labels, key=lambda label: abs(label - place)) for place in run]
+
+
+def _body(rows: list[Cells], width: int) -> Iterator[Row]:
+    group = None
+    for cells in rows:
+        label = _only_text(cells)
+        if label and width > 1 and _is_group_row(cells, label):
+            group = label
+        else:
+            surplus = [cell for cell in cells[width:] if cell is not cells[width - 1]]
+            yield Row(cells[:width] + [BLANK] * (width - len(cells)), group, surplus)
+
+
+def _is_group_row(cells: Cells, label: str) -> bool:
+    spans = sum(cell.text == label for cell in cells) > 1
+    is_linked = any(cell.links for cell in cells)  # a method that has no scores yet
+    return spans or not (is_linked or is_numeric(label))
+
+
+def _without_unused_columns(table: Table) -> Table:
+    """Drop the columns that only a span or a spacer made."""
+    used = [
+        index
+        for index, header in enumerate(table.header)
+        if not (
+            index
+            and header == table.header[index - 1]
+            and all(row.cells[index] in (row.cells[index - 1], BLANK) for row in table.rows)
+        )
+    ]
+    if len(used) < len(table.header):
+        table.header = [table.header[index] for index in used]
+        for row in table.rows:
+            row.cells = [row.cells[index] for index in used]
+    return table

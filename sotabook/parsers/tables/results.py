@@ -1,0 +1,110 @@
+"""Reads the rows of a table, whose columns have roles, into results."""
+
+from sotabook.parsers.configs import dump_config
+from sotabook.parsers.dates import read_date
+from sotabook.parsers.identifiers import assign_result_ids, paper_from_url
+from sotabook.parsers.tables import links
+from sotabook.parsers.tables.grid import Cell, Link
+from sotabook.parsers.tables.method_cell import Entrant, is_citation, read_method_cell
+from sotabook.parsers.tables.roles import Role
+from sotabook.parsers.tables.scores import ScoreReader
+from sotabook.parsers.tables.table import Row, Table, is_missing
+from sotabook.records import Board, Issue, Paper, Result
+
+
+def fill_board(board: Board, table: Table, roles: list[Role], page_url: str) -> None:
+    metric_columns = [index for index, role in enumerate(roles) if role is Role.METRIC]
+    scores = ScoreReader(table, metric_columns, board.issues)
+    reader = _RowReader(table.labels, roles, page_url)
+    for row in table.rows:
+        result = reader.read(row)
+        if result.method:
+            result.scores = scores.read(row.cells)
+            board.results.append(result)
+        elif any(not is_missing(row.cells[index].text) for index in metric_columns):
+            message = "the row has scores but names no method; it was left out"
+            board.issues.append(Issue("row-without-method", "warning", message, row.line))
+    board.metrics = scores.metrics
+    board.papers = list(reader.papers.values())
+    board.issues += assign_result_ids(board.results)
+
+
+class _RowReader:
+    """Everything in a row but its scores."""
+
+    def __init__(self, labels: list[str], roles: list[Role], page_url: str) -> None:
+        self.papers: dict[str, Paper] = {}
+        self._labels = labels
+        self._page_url = page_url
+        self._columns: dict[Role, list[int]] = {role: [] for role in Role}
+        for index, role in enumerate(roles):
+            self._columns[role].append(index)
+
+    def read(self, row: Row) -> Result:
+        entrant = read_method_cell(self._cells(row, Role.METHOD)[0])
+        result = Result("", entrant.name, [], id_derived=True)
+        result.affiliation = self._text(row, Role.AFFILIATION) or entrant.affiliation
+        source = self._text(row, Role.PAPER)
+        cited = source if source and len(source) < 60 and is_citation(source) else None
+        result.citation = self._text(row, Role.CITATION) or entrant.citation or cited
+        config = self._settings(row, entrant)
+        self._read_date(row, entrant, result, config)
+        self._read_links(row, result)
+        if source and not result.paper_id and not result.citation and not result.code_url:
+            result.citation = source
+        result.config_json = dump_config(config)
+        return result
+
+    def _cells(self, row: Row, *roles: Role) -> list[Cell]:
+        return [row.cells[index] for role in roles for index in self._columns[role]]
+
+    def _text(self, row: Row, role: Role) -> str | None:
+        return next((c.text for c in self._cells(row, role) if not is_missing(c.text)), None)
+
+    def _links(self, row: Row, *roles: Role) -> list[Link]:
+        cells = self._cells(row, *roles)
+        return [link for cell in cells for link in links.web_links(cell, self._page_url)]
+
+    def _settings(self, row: Row, entrant: Entrant) -> dict[str, str]:
+        entries = [("Group", row.group), ("Remark", entrant.remark)]
+        entries += [(self._labels[i], row.cells[i].text) for i in self._columns[Role.SETTING]]
+        config: dict[str, str] = {}
+        for position, (label, text) in enumerate(entries):
+            # A lone dash is no setting, but `None` and `no` are.
+            if text and text.strip("-–—"):
+                key = label or "Category"
+                config[f"{key} ({position - 1})" if key in config else key] = text
+        return config
+
+    def _read_date(
+        self, row: Row, entrant: Entrant, result: Result, config: dict[str, str]
+    ) -> None:
+        """From a date column, the method's cell, or a line below the rank."""
+        for index in self._columns[Role.DATE]:
+            text = row.cells[index].text
+            if result.date is None and (date := read_date(text)):
+                result.date, result.date_precision = date
+            elif not is_missing(text):
+                config[self._labels[index]] = text
+        beside_rank = [part.text for cell in self._cells(row, Role.RANK) for part in cell.parts]
+        for text in [entrant.date or "", *(text for text in beside_rank if not text.isdigit())]:
+            if result.date is None and (date := read_date(text)):
+                result.date, result.date_precision = date
+
+    def _read_links(self, row: Row, result: Result) -> None:
+        in_paper = self._links(row, Role.PAPER)
+        in_method = self._links(row, Role.METHOD, Role.CITATION)
+        in_code = self._links(row, Role.CODE)
+        elsewhere = self._links(row, Role.LINKS)
+        elsewhere += [link for c in row.surplus for link in links.web_links(c, self._page_url)]
+
+        papers = [(link, links.paper_title(link)) for link in in_paper if not links.is_code(link)]
+        papers += [(link, None) for link in in_method + elsewhere if links.is_paper(link)]
+        if result.citation:
+            papers += [(link, None) for link in in_method if result.citation in link.text]
+        if papers := [(link, title) for link, title in papers if not links.is_code(link)]:
+            paper = paper_from_url(papers[0][0].href, papers[0][1])
+            result.paper_id = self.papers.setdefault(paper.paper_id, paper).paper_id
+
+        code = in_code + [link for link in in_paper + in_method + elsewhere if links.is_code(link)]
+        result.code_url = code[0].href if code else None

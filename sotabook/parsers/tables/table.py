@@ -1,0 +1,66 @@
+"""A grid once its header is known: what each step of the interpreter takes and gives."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from sotabook.parsers.tables.grid import Cell, Surroundings
+from sotabook.parsers.values import read_value
+from sotabook.records import Issue
+
+_NUMBER = r"[-+−±<>~≈]?\d[\d.,]*+ ?%?[*†‡]*+"
+# Numbers that make no single value, such as `93.0/90.7` or `58.9 (53.8)`, still mark a score.
+_SEVERAL_NUMBERS = re.compile(
+    rf"{_NUMBER}(?:(?: ?[/&|;(] ?| )(?:{_NUMBER}|-)\)?)++|{_NUMBER} ?\(.*"
+)
+_MAX_SCORE_CHARS = 100
+
+
+class NotALeaderboardError(Exception):
+    """The table is skipped; the message is the reason."""
+
+
+@dataclass
+class Row:
+    cells: list[Cell]
+    group: str | None = None  # the text of the group row above it
+    surplus: list[Cell] = field(default_factory=list)  # cells beyond the header's last column
+
+    @property
+    def line(self) -> int | None:
+        return next((cell.line for cell in reversed(self.cells) if cell.line), None)
+
+
+@dataclass
+class Table:
+    line: int | None
+    around: Surroundings
+    header: list[list[Cell]]  # for each column, its header's cells from the top down
+    rows: list[Row]
+    issues: list[Issue] = field(default_factory=list)
+    is_turned: bool = False  # the page has the methods across the top
+
+    @property
+    def labels(self) -> list[str]:
+        return [" ".join(cell.text for cell in cells) for cells in self.header]
+
+    def column(self, index: int) -> list[Cell]:
+        return [row.cells[index] for row in self.rows]
+
+
+@lru_cache(maxsize=16_384)
+def is_missing(text: str) -> bool:
+    return len(text) <= _MAX_SCORE_CHARS and read_value(text) is None
+
+
+@lru_cache(maxsize=16_384)
+def is_numeric(text: str) -> bool:
+    if len(text) > _MAX_SCORE_CHARS or (value := read_value(text)) is None:
+        return False
+    return value.number is not None or _SEVERAL_NUMBERS.fullmatch(text) is not None
+
+
+def holds_numbers(cells: list[Cell]) -> bool:
+    """At least half of the cells that say anything are numbers."""
+    filled = [cell.text for cell in cells if not is_missing(cell.text)]
+    return bool(filled) and 2 * sum(map(is_numeric, filled)) >= len(filled)

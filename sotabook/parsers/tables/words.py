@@ -1,0 +1,184 @@
+"""The words by which headers, labels and headings are told apart, in several languages."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_MAX_CHARS = 200
+_CAMEL_CASE = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])")
+_ASIDE = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
+_EMOJI_CODE = re.compile(r"(?<!\w):[a-z_+-]{2,30}:")
+_NO_WORD = re.compile(r"[^\w#%$€£¥@/+.-]+|_")
+_UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
+
+
+@lru_cache(maxsize=4096)
+def _plain(text: str) -> str:
+    """Lower case, no accents on Latin letters, single spaces."""
+    text = _CAMEL_CASE.sub(" ", text[:_MAX_CHARS]).casefold()
+    text = re.sub("(?<=[a-z])[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return " ".join(_NO_WORD.sub(" ", unicodedata.normalize("NFC", text)).split()).strip(".")
+
+
+def without_asides(text: str) -> str:
+    return " ".join(_ASIDE.sub(" ", text).split())
+
+
+def without_emoji_codes(text: str) -> str:
+    return " ".join(_EMOJI_CODE.sub(" ", text).split())
+
+
+class Words:
+    """Patterns parted by white space, in which `_` stands for a space or dash that may be absent."""
+
+    def __init__(self, patterns: str) -> None:
+        listed = patterns.replace("_", "[ -]?").split()
+        unspaced = [word for word in listed if _UNSPACED_SCRIPT.search(word)]
+        spaced = "|".join(word for word in listed if word not in unspaced)
+        # A digit or a Chinese character may touch a word: `top1`, `BLEU4`, `F1值`.
+        whole_word = f"(?<![a-zа-я])(?:{spaced})s?(?![a-zа-я])"
+        self._pattern = re.compile("|".join([whole_word, *unspaced]))
+
+    def are_in(self, text: str) -> bool:
+        return self._pattern.search(_plain(text)) is not None
+
+    def name(self, text: str) -> bool:
+        """The text is made of these words alone, but for brackets: `Paper / Source (PDF)`."""
+        rest, count = self._pattern.subn("", _plain(without_asides(text[:_MAX_CHARS]) or text))
+        return count > 0 and not _FILLER.sub("", rest)
+
+
+_FILLER = re.compile(r"\b(?:and|or|of|the|on|for|with|to|our|name|link|url|id)s?\b|名称|名|链接|\W")
+
+# Columns that name what is compared, the surest first.
+METHOD = Words("""
+    model method system approach(?:es)? algorithm llm vlm mllm agent baseline detector classifier
+    parser tagger solver embedding pipeline technique submission entry solution modelo metodo
+    sistema modele methode systeme modell verfahren modello mo_hinh phuong_phap модел[ьи] метод
+    система алгоритм 模型 方法 系统 系統 算法 モデル 手法 모델 방법
+""")
+TOOL = Words("framework library engine toolkit tool implementation runtime 框架 工具")
+ENTRANT = Words("""
+    name team participant user(?:name)? annotator provider checkpoint variant run nombre nom nome
+    название команда 名称 队伍 团队 参赛者 チーム
+""")
+NETWORK = Words("backbone arch architecture network net encoder 骨干 主干 网络")
+
+RANK = Words("""
+    rank ranking pos position place no nr index rang platz puesto место 排名 名次 序号 順位 순위
+""")
+DATE = Words("""
+    date year month submitted released? published updated? submission_(?:date|time) last added
+    publication fecha ano annee datum jahr дата год 日期 年份 提交时间 发布时间 日付 날짜 연도
+""")
+PAPER = Words("""
+    papers? source reference ref publication article arxiv pdf research title citation cite report
+    articulo artigo fuente fonte quelle статья источник 论文 文献 来源 出处 論文 논문
+""")
+CODE = Words("""
+    code source_code github repo repository implementation official codigo код 代码 源码 コード 코드
+""")
+AUTHORS = Words("author autor(?:es)? auteur авторы? 作者 著者")
+AFFILIATION = Words("""
+    affiliation institution institute organi[sz]ation org team company creator developer lab vendor
+    submitter submitted_by организация 机构 单位 组织 团队 所属 소속
+""")
+FILES = Words("""
+    download ckpt checkpoint weight log link url demo hugging_face model_scope colab 下载 链接
+""")
+DATASET = Words("""
+    data_set benchmark corpus corpora test_set eval(?:uation)?_(?:data_)?set task conjunto_de_datos
+    jeu_de_donnees datensatz датасет 数据集 测试集 评测集 基准 任务 データセット 데이터셋
+""")
+METRIC_LABEL = Words("metric measure eval metrica metrique metrik метрика 指标 指標 지표")
+VALUE_LABEL = Words("value score result performance valor valeur wert значение 值 分数 得分 结果")
+CATEGORY = Words("category capability domain type group area subject 类别 分类 能力 领域")
+
+# Numbers that describe a method or its run, and are no result of it.
+SETTING = Words(r"""
+    params? parameter parametro[s]? parametre size shot [gmtb]?flop [gm]?mac m(?:ult)?_add [gmt]op
+    layer depth width head dim dimension hidden channel epoch iter iteration step batch(?:es)? bs lr
+    learning_rate schd sched schedule scheduler gpu tpu cpu(?!.*(?:ms|time|speed|latency)) mem
+    memory vram ram disk storage resolution res input crop pixel scale stride window patch context
+    ctx seq(?:uence)?_len(?:gth)? max_len(?:gth)? vocab(?:ulary)? token(?!s?[ /]*(?:/|per)) version
+    seed beam temperature dropout bit(?!s?[ /]*(?:/|per)) quantization dtype protocol
+    pre_train(?:ed|ing)? train(?:ing)?_(?:data|set|time|hour) extra_data setting config note comment
+    vote star download citation license price pricing cost usd fee quota rpm tpm rpd default port
+    weight height capacity voltage battery screen year параметр\w* размер 参数 大小 尺寸 显存 内存
+    层数 维度 长度 价格 版本 分辨率 轮数 パラメータ サイズ 파라미터
+""")
+COUNT = Words(r"""
+    # num number count n sample example instance image video doc document sentence word question
+    pair utterance speaker hour class(?:es)? entit(?:y|ies) total 数量 样本 条数
+""")
+MEASURE = Words(r"""
+    acc accuracy f_?(?:1|2|0.5) f_(?:score|measure) em exact_match precision recall [sc]?bleu
+    sacre_bleu rouge r-[12l] meteor cider spice chrf\+* ter sari bert_score comet nist perplexity
+    ppl bp[bcd] [wcpde]er error err [ma]?ap[sml]? m?ar [mg]?iou m_acc pq dice auc auroc au_?prc roc
+    mrr n?dcg hits? [prh]@\d+ pass@\w+ top_[15] rank-\d+ psnr (?:ms_)?ssim lpips fid fvd kid mae
+    r?mse mape nll mcc pearson spearman correlation score elo win_rate success reward [um]?las uas
+    smatch mota idf1 hota nds pck mpjpe epe mos pesq stoi sdr h_mean jga hallucination exactitud
+    exactitude acuracia precisao genauigkeit puntuacion точность полнота 准确率 精度 精确率 召回率
+    正确率 错误率 得分 分数 总分 正解率 スコア 정확도 점수
+""")
+SPEED = Words("""
+    fps latency throughput speed time qps ms rtfx? (?:tok|token|img|image|it|op|req)s?/s(?:ec)? 速度
+    耗时 延迟 吞吐
+""")
+BENCHMARK = Words(r"""
+    c?m?mmlu gsm_8k human_eval\w* mbpp hella_swag wino_grande arc bbh gpqa math aime piqa siqa boolq
+    trivia_qa truthful_qa drop squad (?:super_)?glue [mqswx]nli sst mrpc qqp cola rte sts_b? race
+    lambada c_eval agi_eval if_eval mmmu \w*bench \w*eval \w+qa arena image_net cifar coco voc
+    cityscapes ade_20k mnist kinetics libri_speech wiki_text conll wmt mteb beir ms_marco
+""")
+MODEL_FAMILY = Words(r"""
+    \w*gpt\w* \w*bert\w* \w*llama\w* qwen\w* mi[sx]tral gemma gemini claude phi deep_seek \w*glm
+    falcon yi baichuan\w* intern_(?:lm|vl) mini_cpm olmo o[134] t5 bart palm xlnet electra \w+net
+    vit swin yolo\w* \w*lstm \w*[cr]nn \w+former svm crf whisper clip llava ours baseline human
+    random instruct chat [0-9.]+[bm]
+""")
+# What the rows of a table are when they are not methods.
+NOT_METHOD = Words("""
+    split partition subset set feature statistic stat language lang class label option parameter
+    param argument arg flag field key property attribute variable setting hyper_parameter file plan
+    tier product item package version release country city region year month day epoch step endpoint
+    status code size type category domain source platform os device gpu hardware metric 参数 语言
+    类别 字段 版本
+""")
+SPLIT = Words("train training dev development val valid validation test total all 训练集 验证集")
+
+RESULTS = Words(r"""
+    leader_board result benchmark evaluation performance comparison sota state_of_the_art ranking
+    score model_zoo baseline experiment resultado resultat ergebnis(?:se)? результат\w* 排行 榜单
+    结果 评测 性能 效果 结果 評価 結果 결과 성능
+""")
+NOT_RESULTS = Words("""
+    pricing price plan billing statistic stat download hyper_parameter configuration option
+    requirement specification spec limit compatibility changelog 价格 定价 统计 下载 配置
+""")
+# Headings that say nothing of task or dataset.
+GENERIC = Words("""
+    leader_board result benchmark evaluation performance comparison sota state_of_the_art ranking
+    score model zoo baseline experiment(?:al)? data_set data task metric main current standard test
+    dev overview summary introduction older previous other table official public overall all full
+    pre_trained checkpoint base chat method system detail(?:ed)? more readme about available
+    resultado resultat ergebnis(?:se)? результаты 排行榜 榜单 结果 评测 性能 效果 模型 实验 評価
+    結果
+""")
+METHOD_GROUP = Words(r"model method approach(?:es)? system (?:un)?supervised \w+-based")
+TASK = Words("""
+    classification detection recognition segmentation translation generation summari[sz]ation
+    answering comprehension parsing tagging chunking linking extraction inference modell?ing
+    estimation tracking retrieval analysis disambiguation induction resolution similarity prediction
+    captioning reasoning identification simplification normali[sz]ation correction adaptation
+    filling labell?ing understanding synthesis verification discovery completion conversion
+    enrichment clustering forecasting recommendation 分类 检测 识别 分割 翻译 生成 问答 理解 分词
+""")
+INSTITUTION = Words(r"""
+    universit\w+ univ institute? college school academy lab laborator(?:y|ies) research inc corp ltd
+    group team cent(?:er|re) ai technolog(?:y|ies) anonymous google microsoft facebook meta alibaba
+    tencent baidu amazon ibm nvidia 大学 学院 研究 实验室 公司
+""")
+EVERYDAY_MEASURE = Words("""
+    score error precision success reward hit math race drop arc 分数 得分 总分
+""")
