@@ -11,7 +11,9 @@ from itertools import chain
 import click
 import msgspec
 
+from sotabook.analysis.answer import Answer
 from sotabook.cli.layout import cell_text, lay_out, wrap
+from sotabook.output.spreadsheet import as_text
 from sotabook.text import printable
 
 Row = Mapping[str, object]
@@ -36,9 +38,14 @@ def print_rows(
         _write(_json_lines(names, cells), "utf-8")
 
 
-def print_lines(lines: Iterable[str]) -> None:
+def print_answer(answer: Answer, output_format: str) -> None:
+    print_rows(answer.rows, output_format, list(answer.columns))
+    print_notes(answer.notes, output_format)
+
+
+def print_lines(lines: Iterable[str], *, wrapped: bool = True) -> None:
     """Prose that belongs with a table; a terminal gets it wrapped between words."""
-    width = _terminal_width()
+    width = _terminal_width() if wrapped else None
     parts = (part for line in lines for part in _hanging(printable(line), width))
     _write(parts, sys.stdout.encoding)
 
@@ -53,8 +60,11 @@ def print_notes(notes: Sequence[str], output_format: str) -> None:
 
 
 def _hanging(line: str, width: int | None) -> list[str]:
-    first, *others = wrap(line, width - 2, break_words=False) if width else [line]
-    return [first, *(f"  {other}" for other in others)]
+    if width is None or len(line) <= width:
+        return [line]
+    indent = line[: len(line) - len(line.lstrip(" "))]
+    first, *others = wrap(line.lstrip(" "), width - len(indent) - 2, break_words=False)
+    return [indent + first, *(f"{indent}  {other}" for other in others)]
 
 
 def _terminal_width() -> int | None:
@@ -69,8 +79,6 @@ def _write(lines: Iterable[str], encoding: str) -> None:
 
 
 def _csv_lines(names: list[str], rows: Iterable[list[object]]) -> Iterator[str]:
-    from sotabook.output.spreadsheet import as_text
-
     on_terminal = sys.stdout.isatty()
 
     def field(value: object) -> str:
@@ -80,7 +88,8 @@ def _csv_lines(names: list[str], rows: Iterable[list[object]]) -> Iterator[str]:
             return as_text(printable(value) if on_terminal else value)
         return cell_text(value)
 
-    for row in chain([names] if names else [], rows):
+    header: list[Sequence[object]] = [names] if names else []
+    for row in chain(header, rows):
         line = io.StringIO()
         csv.writer(line).writerow(map(field, row))
         yield line.getvalue().removesuffix("\r\n")

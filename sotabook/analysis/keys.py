@@ -1,0 +1,113 @@
+"""When two configuration keys are one, and when two of their values are."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from sotabook.analysis.lookup import closest
+from sotabook.errors import UsageError
+from sotabook.text import normalize_key
+
+Aliases: TypeAlias = Mapping[str, Sequence[str]]
+WhereValue: TypeAlias = str | float | bool | None
+Where: TypeAlias = Mapping[str, WhereValue | Sequence[WhereValue]]
+
+_BUILT_IN: Aliases = {
+    "Protocol": ["Evaluation Protocol", "Evaluation Mode", "Eval Protocol", "Eval Mode"],
+    "Shots": ["Shot", "Number of Shots", "Num Shots", "# Shots", "N-Shot", "K-Shot"],
+    "Parameters": ["Params", "# Params", "# Parameters", "Number of Parameters"],
+    "Backbone": ["Backbone Architecture", "Backbone Network"],
+}
+
+
+class KeyNames:
+    """Gives every spelling of a configuration key the same identity."""
+
+    def __init__(self, aliases: Aliases | None = None) -> None:
+        self._identities: dict[str, str] = {}
+        for name, others in [*_BUILT_IN.items(), *(aliases or {}).items()]:
+            spellings = [name, others] if isinstance(others, str) else [name, *others]
+            # An entry that shares a spelling with an earlier one extends it.
+            joined = {self.identity(spelling) for spelling in spellings}
+            members = joined | {key for key, old in self._identities.items() if old in joined}
+            self._identities |= dict.fromkeys(members, min(joined))
+
+    def identity(self, key: str) -> str:
+        folded = normalize_key(key).replace("_", "") or key
+        return self._identities.get(folded, folded)
+
+    def find(self, key: str, known: Collection[str], place: str) -> str:
+        """The identity of `key`, which must be one of `known` under some name."""
+        identity = self.identity(key)
+        if identity not in map(self.identity, known):
+            raise UsageError(f"{place} has no configuration key `{key}`; {closest(key, known)}")
+        return identity
+
+
+class Setting(NamedTuple):
+    """One key of one result's configuration."""
+
+    key: str
+    text: str
+    number: float | None
+    unit: str | None
+
+    @property
+    def identity(self) -> tuple[bool, float, str]:
+        """Equal for `10%` and `10.0 %`, and for `Zero-shot` and `zero-shot`. Numbers sort first."""
+        if self.number is None:
+            return True, 0, " ".join(self.text.casefold().split())
+        return False, self.number, self.unit or ""
+
+    def is_like(self, wanted: "Setting") -> bool:
+        """A number asked for without a unit fits any unit."""
+        if self.number is not None and self.number == wanted.number and not wanted.unit:
+            return True
+        return self.identity == wanted.identity or self.text.casefold() == wanted.text.casefold()
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A key must have one of some values."""
+
+    key: str  # its identity
+    texts: frozenset[str]  # the values that fit, as the data spells them
+    or_missing: bool
+
+    def holds(self, settings: Sequence[Setting]) -> bool:
+        if not settings:
+            return self.or_missing
+        return any(setting.text in self.texts for setting in settings)
+
+
+def conditions(
+    where: Where, names: KeyNames, known: Collection[Setting], place: str
+) -> list[Condition]:
+    """Read `where` against the settings that exist. An unknown key or value is an error."""
+    keys = dict.fromkeys(setting.key for setting in known)
+    wanted: dict[str, list[tuple[str, WhereValue]]] = {}
+    for key, given in where.items():
+        values = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        wanted.setdefault(names.find(key, keys, place), []).extend((key, v) for v in values)
+    identities = {key: names.identity(key) for key in keys}
+    found = []
+    for identity, pairs in wanted.items():
+        settings = [setting for setting in known if identities[setting.key] == identity]
+        texts = [_fitting(key, value, settings, place) for key, value in pairs if value is not None]
+        or_missing = any(value is None for _, value in pairs)
+        found.append(Condition(identity, frozenset().union(*texts), or_missing))
+    return found
+
+
+def _fitting(key: str, value: WhereValue, settings: list[Setting], place: str) -> set[str]:
+    # The reader that filled `configs` reads this too, so that `7B` means the same on both sides.
+    from sotabook.parsers.configs import config_entries
+
+    text = str(value).strip()
+    ((_, _, _, number, unit),) = config_entries(json.dumps({"key": text}))
+    wanted = Setting(key, text, number, unit)
+    if texts := {setting.text for setting in settings if setting.is_like(wanted)}:
+        return texts
+    known = [setting.text for setting in sorted(settings, key=lambda each: each.identity)]
+    raise UsageError(f"{place} has no result whose `{key}` is `{text}`; {closest(text, known)}")

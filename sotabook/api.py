@@ -1,0 +1,91 @@
+"""The Python API: `load`, `crawl` and `parse`. Each imports only the stages that it runs."""
+
+import os
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
+
+from sotabook.errors import UsageError
+from sotabook.output.last_run import LastRun
+from sotabook.output.snapshots import open_snapshot
+
+if TYPE_CHECKING:
+    from sotabook.analysis.snapshot import Snapshot
+
+
+class CrawlOptions(TypedDict, total=False):
+    """The options of `sotabook crawl`, with underscores."""
+
+    rate: float
+    concurrency: int
+    timeout: float
+    retries: int
+    user_agent: str
+    include: Sequence[str]
+    exclude: Sequence[str]
+    allow: Sequence[str]
+    metrics: Literal["all", "primary"]
+    papers: bool
+    max_pages: int | None
+    max_time: float | None
+    full: bool
+    allow_shrink: bool
+    max_age: float
+    max_page_size: float
+    max_depth: int
+    max_view_pages: int
+    max_index_pages: int
+    max_retry_after: float
+    max_json_depth: int | None
+
+
+def load(
+    data: str | os.PathLike[str] = "data",
+    snapshot: str | None = None,
+    aliases: Mapping[str, Sequence[str]] | None = None,
+) -> "Snapshot":
+    """Open the latest snapshot of a data folder, or the named one. No table is read yet.
+
+    `aliases` names configuration keys that mean the same, as in `{"Backbone": ["Encoder"]}`.
+    """
+    from sotabook.analysis.snapshot import Snapshot
+
+    return Snapshot(open_snapshot(Path(data).expanduser(), snapshot), aliases)
+
+
+def crawl(
+    urls: str | Sequence[str],
+    data: str | os.PathLike[str] = "data",
+    **options: Unpack[CrawlOptions],
+) -> LastRun:
+    """Crawl and publish, as `sotabook crawl` does. Blocks, also under a running event loop.
+
+    Raises RunFailedError where nothing could be published. Where only some pages failed, the
+    result has `exit_code` 3 and their number in `failed`.
+    """
+    from sotabook.pipeline.crawling import run_crawl
+    from sotabook.settings import CrawlSettings
+
+    known = CrawlOptions.__annotations__
+    for name in options.keys() - known:
+        hint = "".join(f"; did you mean {each!r}?" for each in get_close_matches(name, known, 1))
+        raise TypeError(f"crawl() got an unexpected keyword argument {name!r}{hint}")
+    start_urls = [urls] if isinstance(urls, str) else list(urls)
+    if not start_urls:
+        raise UsageError("give at least one URL: an llms.txt, an index or a leaderboard")
+    return run_crawl(start_urls, Path(data).expanduser(), CrawlSettings(**options))
+
+
+def parse(path_or_bytes: str | os.PathLike[str] | bytes, url: str | None = None) -> dict[str, Any]:
+    """One page as the object that `sotabook parse` prints. Stores nothing.
+
+    A string is a path; pass a page's text as bytes. `url` is the address that the page came from.
+    """
+    from sotabook.pipeline.parsing import parse_file, parse_to_tables
+
+    if isinstance(path_or_bytes, bytes):
+        return parse_to_tables(path_or_bytes, url or "file:-")
+    if isinstance(path_or_bytes, str) and "\n" in path_or_bytes:
+        raise UsageError("a string is read as a path; pass a page's text as `text.encode()`")
+    return parse_file(Path(path_or_bytes).expanduser(), url)

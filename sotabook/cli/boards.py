@@ -1,0 +1,67 @@
+"""`show` and `best` as a person reads them: a heading, the columns that say something, notes."""
+
+from typing import Any
+
+from sotabook.analysis.board import Board, Entry, Metric
+from sotabook.analysis.compare import Comparison, summarize
+from sotabook.cli.printing import print_answer, print_lines, print_notes, print_rows
+
+_LEFT_TO_CSV_AND_JSON = {
+    "metric",
+    "uncertainty",
+    "from_origin_paper",
+    "paper_id",
+    "paper_title",
+    "paper_url",
+    "code_url",
+    "result_id",
+    "benchmark_id",
+    "board_notes",
+}
+_DATE_LENGTHS = {"year": len("2024"), "month": len("2024-03")}
+
+
+def print_comparison(board: Board, comparison: Comparison, output_format: str) -> None:
+    answer = comparison.answer
+    if output_format != "table":
+        print_answer(answer, output_format)
+        return
+    print_lines([board.title, board.benchmark_id, *_metric_line(comparison.metric)])
+    rows = [
+        _readable(row, entry, comparison)
+        for row, entry in zip(answer.rows, comparison.entries, strict=True)
+    ]
+    columns = [
+        name
+        for name in answer.columns
+        if name not in _LEFT_TO_CSV_AND_JSON and any(row[name] not in (None, []) for row in rows)
+    ]
+    if rows:
+        print_lines([""])
+        print_rows(rows, output_format, columns)
+    warnings = summarize(issue for entry in comparison.entries for issue in entry.warnings)
+    print_notes(warnings + answer.notes, output_format)
+
+
+def _metric_line(metric: Metric | None) -> list[str]:
+    if metric is None:
+        return []
+    unit = f" ({metric.unit})" if metric.unit else ""
+    direction = {True: "higher is better", False: "lower is better", None: "direction unknown"}
+    return [f"{metric.name}{unit}: {direction[metric.higher_is_better]}"]
+
+
+def _readable(row: dict[str, Any], entry: Entry, comparison: Comparison) -> dict[str, Any]:
+    """Values as the page wrote them, dates no more exact than stated, and warnings by code."""
+    row = row | {
+        column: entry.scores[metric].text
+        for column, metric in comparison.metric_columns.items()
+        if metric in entry.scores
+    }
+    if entry.result_date and entry.date_precision in _DATE_LENGTHS:
+        row["result_date"] = entry.result_date.isoformat()[: _DATE_LENGTHS[entry.date_precision]]
+    row["warnings"] = list(dict.fromkeys(issue.code for issue in entry.warnings))
+    if comparison.group_columns is not None:
+        row["tied"] = "tied" if row["tied"] else None
+        row |= {key: "not recorded" for key in comparison.group_columns if row[key] is None}
+    return row

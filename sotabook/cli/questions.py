@@ -1,0 +1,200 @@
+"""`search`, `show`, `best` and `sql`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from sotabook.cli.options import config_option, data_option, format_option, options_file
+from sotabook.cli.printing import print_answer, print_notes, print_rows
+from sotabook.output.snapshots import open_snapshot
+
+if TYPE_CHECKING:
+    from sotabook.analysis.keys import KeyNames
+
+Command = TypeVar("Command", bound=Callable[..., None])
+Where = dict[str, list[str | None]]
+
+
+def _read_where(_context: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> Where:
+    where: Where = {}
+    for pair in pairs:
+        equals = pair.find("=", 1)  # a key may itself start with one
+        if equals < 0:
+            raise click.BadParameter(f"{pair!r} is not KEY=VALUE")
+        where.setdefault(pair[:equals].strip(), []).append(pair[equals + 1 :].strip() or None)
+    return where
+
+
+def _options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+_common_options = _options(
+    click.option(
+        "--snapshot", metavar="NAME", help="Ask an earlier snapshot instead of the latest."
+    ),
+    data_option,
+    format_option,
+    config_option,
+)
+_filter_options = _options(
+    click.option(
+        "--where",
+        multiple=True,
+        metavar="KEY=VALUE",
+        callback=_read_where,
+        help="Only results with this configuration; `KEY=` means not recorded. "
+        "Repeat it for other keys, or for other values of one key.",
+    ),
+    click.option(
+        "--from-origin-paper",
+        is_flag=True,
+        help="Only results reported by the paper that introduced the method.",
+    ),
+)
+_metric_options = _options(
+    click.option("--metric", metavar="NAME", help="Rank by this metric, not the primary one."),
+    click.option(
+        "--higher-is-better/--lower-is-better",
+        default=None,
+        help="The metric's direction, where it is unknown or wrong.",
+    ),
+)
+
+
+def _key_names() -> "KeyNames":
+    from sotabook.analysis.keys import KeyNames
+
+    return KeyNames(options_file().aliases)
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@click.option(
+    "--limit",
+    type=click.IntRange(0, sys.maxsize - 1),
+    default=50,
+    show_default=True,
+    metavar="N",
+    help="The most rows of each kind; 0 is all.",
+)
+@_filter_options
+@_common_options
+def search(
+    text: tuple[str, ...],
+    limit: int,
+    where: Where,
+    from_origin_paper: bool,
+    snapshot: str | None,
+    data: Path,
+    output_format: str,
+) -> None:
+    """Find benchmarks, methods and papers.
+
+    A row must hold every word of TEXT, in any order and case.
+    """
+    from sotabook.analysis.search import search
+
+    folder = open_snapshot(data, snapshot)
+    answer = search(folder, " ".join(text), _key_names(), where, from_origin_paper, limit or None)
+    if output_format != "table":
+        print_answer(answer, output_format)
+        return
+    if answer.rows:
+        rows = [row | {"id": row["paper_id"] or row["benchmark_id"]} for row in answer.rows]
+        print_rows(rows, output_format, ["kind", "name", "results", "id"])
+    print_notes(answer.notes, output_format)
+
+
+@click.command()
+@click.argument("benchmark")
+@_metric_options
+@_filter_options
+@_common_options
+def show(
+    benchmark: str,
+    metric: str | None,
+    higher_is_better: bool | None,
+    where: Where,
+    from_origin_paper: bool,
+    snapshot: str | None,
+    data: Path,
+    output_format: str,
+) -> None:
+    """Print one leaderboard, with its warnings.
+
+    BENCHMARK is an ID, slug, URL or unambiguous part of a title.
+    """
+    from sotabook.analysis.board import read_board
+    from sotabook.analysis.compare import side_by_side
+    from sotabook.cli.boards import print_comparison
+
+    board = read_board(open_snapshot(data, snapshot), benchmark, _key_names())
+    entries = board.matching(where, from_origin_paper)
+    print_comparison(board, side_by_side(board, entries, metric, higher_is_better), output_format)
+
+
+@click.command()
+@click.argument("benchmark")
+@click.option(
+    "--by",
+    multiple=True,
+    metavar="KEY",
+    help="Give a winner for each value of this configuration key. May be repeated.",
+)
+@_metric_options
+@_filter_options
+@_common_options
+def best(
+    benchmark: str,
+    by: tuple[str, ...],
+    metric: str | None,
+    higher_is_better: bool | None,
+    where: Where,
+    from_origin_paper: bool,
+    snapshot: str | None,
+    data: Path,
+    output_format: str,
+) -> None:
+    """Name the best result, like for like.
+
+    BENCHMARK is an ID, slug, URL or unambiguous part of a title. Results that tie are all shown.
+
+    \b
+    Example:
+      sotabook best ChestX-ray14 --by "Label Percentage"
+    """
+    from sotabook.analysis.board import read_board
+    from sotabook.analysis.compare import best_of
+    from sotabook.cli.boards import print_comparison
+
+    board = read_board(open_snapshot(data, snapshot), benchmark, _key_names())
+    entries = board.matching(where, from_origin_paper)
+    print_comparison(board, best_of(board, entries, metric, higher_is_better, by), output_format)
+
+
+@click.command()
+@click.argument("query")
+@_common_options
+def sql(query: str, snapshot: str | None, data: Path, output_format: str) -> None:
+    """Run a DuckDB query on the tables.
+
+    Each table is a view: try `SHOW TABLES` and `DESCRIBE leaderboard`. A QUERY of `-` is read
+    from standard input. The query cannot open or change any file.
+    """
+    from sotabook.analysis.user_sql import distinct_names, run_sql
+
+    if query == "-":
+        query = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape")
+    with run_sql(open_snapshot(data, snapshot), query) as batches:
+        names = distinct_names(batches.schema)
+        rows = (row for batch in batches for row in batch.rename_columns(names).to_pylist())
+        print_rows(rows, output_format, names)
