@@ -8,7 +8,7 @@ from sotabook.errors import UnreadablePageError
 from sotabook.parsers.document import Document
 from sotabook.records import Issue, ParseOptions
 
-_SAMPLE = 2048
+_SAMPLE = 1024
 _CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
 _UTF16_WITHOUT_BOM = re.compile(rb"\x00?(?:[\t\n\r -~]\x00){4}")
 # Python has codecs by these names, but no page is written in them.

@@ -10,13 +10,15 @@ Block = tuple[int, str]  # the number of its first line, and its text
 
 _HEADING = re.compile(r"#{1,6} ")
 _LIST_MARKER = re.compile(r"(?:[-*+]|[0-9]{1,9}[.)])\s++")
+# A wrapped line may start with a number and a full stop, so only numbered links count.
+_INTERRUPTION = re.compile(r"#{1,6} |[-*+] |[0-9]{1,9}[.)] ++\[")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
-def split_blocks(text: str, opener: re.Pattern[str]) -> list[Block]:
+def split_blocks(text: str, opener: re.Pattern[str], first_line: int = 1) -> list[Block]:
     """A line that `opener` matches starts a block even with no blank line above it."""
     blocks: list[Block] = []
-    number = 1
+    number = first_line
     for chunk in text.split("\n\n"):
         if "\n" in chunk or not chunk or chunk[0] in "|-*_ \t" or chunk[-1] in "# \t":
             lines = chunk.split("\n")
@@ -70,11 +72,7 @@ def _add_lines(blocks: list[Block], lines: list[str], first: int, opener: re.Pat
 def _starts_block(line: str, opener: re.Pattern[str]) -> bool:
     if line[0] == "|":
         return line[-1] == "|"  # else a paragraph was wrapped just before a pipe
-    return (
-        line[:2] in ("- ", "* ", "+ ", "1.")
-        and bool(_LIST_MARKER.match(line))
-        or bool(_HEADING.match(line) or opener.match(line))
-    )
+    return bool(_INTERRUPTION.match(line) or opener.match(line))
 
 
 def _marker_from_underline(line: str) -> str:

@@ -9,10 +9,11 @@ from html import unescape as decode_entity
 from html.entities import html5
 
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{2,32}+;)")
+_RUN = r"[^\s()\\]++|\\."
 # Targets are found from their `](`, so that brackets in a label need not be balanced.
 _TARGET = (
     r"\]\(\s*+(?:<(?P<angled>[^<>]*+)>"
-    r"|(?P<plain>(?:[^\s()\\]++|\\.|\((?:[^\s()]++|\([^\s()]*+\))*+\))*+))"
+    rf"|(?P<plain>(?:{_RUN}|\((?:{_RUN}|\((?:{_RUN})*+\))*+\))*+))"
     r"""(?:\s++(?:"[^"]*+"|'[^']*+'))?\s*+\)"""
 )
 _LINK_END = re.compile(_TARGET)
@@ -53,7 +54,7 @@ def find_links(line: str) -> Iterator[tuple[str, str]]:
         start = found.end()
         if found["bare"]:
             if not line.startswith("](", start):  # else it is the label of the next link
-                yield before, unescape(_without_punctuation(found["bare"]))
+                yield before.removesuffix("<"), unescape(_without_punctuation(found["bare"]))
         elif found["attribute"] == "href":
             yield "", unescape(found["double"] or found["single"] or "")
         elif not found["attribute"]:

@@ -12,13 +12,15 @@ from sotabook.parsers.markdown_inline import find_links, unescape
 _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}+")
 # A path with no link syntax: `- /guide.md`, `- Guide: ./guide` or `[Guide]: guide.md`.
 _BARE_PATH = re.compile(
-    r"(?:^|: ++)<?(\.{0,2}/[\w%][^\s<>`]*+|[\w%/.-]++(?:(?<=\.md)|(?<=\.txt)))>?(?:$| [-–—] |(?<=:) |: )"
+    r"(?:^|: ++)<?(\.{0,2}/[\w%][^\s<>`]*+|[\w%/.-]++(?:(?<=\.md)|(?<=\.txt)))>?"
+    r"(?:$| [-–—] |(?<=:) |: )"
 )
 _DEFINITION = re.compile(r"\[([^\]^][^\]]*+)\]:\s*+<?([^\s<>]++)>?(?:\s++[\"'(].*)?$")
 _BARE_PATH_LINE = re.compile(r"\.{0,2}/\S++(?:(?<=\.md)|(?<=\.txt))")
 _PAGE_FURNITURE = ("nav", "header", "footer", "aside")
 _LIST_TAGS = ("li", "td", "dt", "dd")
-_FEWEST_CARDS = 3
+_TURNS = ("next", "prev", "first", "last")
+_FEWEST_CARDS = 3  # so many links outside paragraphs count as a list
 
 
 @dataclass
@@ -61,11 +63,8 @@ def prose_lines(text: str) -> Iterator[str]:
 
 def _bare_paths(line: str, item: str | None) -> list[tuple[str, str]]:
     if definition := _DEFINITION.match(item or line):
-        return (
-            [(definition[1], definition[2])]
-            if "/" in definition[2] or "." in definition[2].rstrip(".")
-            else []
-        )
+        label, target = definition.groups()
+        return [(label, target)] if "/" in target or "." in target.rstrip(".") else []
     if item and (path := _BARE_PATH.search(item)):
         return [(item[: path.start()], unescape(path[1].rstrip(".,:")))]
     return [("", line)] if _BARE_PATH_LINE.fullmatch(line) else []
@@ -99,15 +98,14 @@ class _HtmlOutliner:
             self._title = self._titles[tag] = []
         if not (target := attributes.get("href")):
             return
-        relation = attributes.get("rel", "")
+        relation = [word for word in attributes.get("rel", "").lower().split() if word in _TURNS]
         if tag == "base":
             self._base = self._base or resolve(self._url, target)
-        elif tag == "link" and "next" in relation.lower().split():
-            self._anchors.append((target, ["next"]))
+        elif tag == "link" and "next" in relation:
+            self._anchors.append((target, relation))
         elif tag == "a":
-            hints = [word for word in relation.split() if word.lower() in ("next", "prev")]
-            self._label = [*hints, " ", attributes.get("aria-label", ""), " "]
-            self._anchors.append((target, self._label))
+            self._label = [attributes.get("aria-label", ""), " "]
+            self._anchors.append((target, relation or self._label))
             if not target.startswith("#") and not any(self._open[t] for t in _PAGE_FURNITURE):
                 in_list = any(self._open[t] for t in _LIST_TAGS)
                 self._listed += _FEWEST_CARDS if in_list else not self._open["p"]

@@ -11,7 +11,9 @@ from sotabook.urls import with_parameter
 
 PAGE_COUNT = re.compile(r"Page ([0-9][0-9,]{0,10}+) of ([0-9][0-9,]{0,10}+)")
 
-_FORWARD = re.compile(r"\b(?:next|older|more|continue)\b|^\W*[›→>]\W*$", re.IGNORECASE)
+_FORWARD = re.compile(
+    r"\b(?:next|older|more|continue)(?: [0-9]+)?(?: \w+)?\W*$|^\s*[›→>]\s*$", re.IGNORECASE
+)
 _ELSEWHERE = re.compile(r"\b(?:prev|previous|back|newer|first|last)\b|^\W*[‹«←<]", re.IGNORECASE)
 _NUMBER_LABEL = re.compile(r"\W*+(?:page )?([0-9]{1,9})\W*+", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"p|pg|paged?|page[_-]?(?:n[ou]|num|number|index)", re.IGNORECASE)
@@ -22,7 +24,8 @@ _PRESENTATION = re.compile(
     re.IGNORECASE,
 )
 # How sure it is that a link leads to the next page; the lowest wins.
-_LABELLED, _COUNTS_ON, _MOVES_ON, _UNKNOWN_NUMBER, _UNKNOWN_TEXT = range(5)
+_CERTAIN, _COUNTS_ON, _LABELLED, _MOVES_ON, _ANY_NUMBER, _ANY_TEXT = range(6)
+_LONGEST_LABEL = 200
 
 
 def read_pagination(
@@ -57,7 +60,7 @@ def _next_url(
             (rank, -position, link.url)  # of two equal links, "next" stands after "previous"
             for name, value in theirs.items()
             if value != own.get(name)
-            and (rank := _rank(link.label, name, value, own.get(name), number))
+            and (rank := _rank(link.label[-_LONGEST_LABEL:], name, value, own.get(name), number))
         ]
     if not candidates:
         return None
@@ -78,19 +81,22 @@ def _rank(
     if _PRESENTATION.fullmatch(name) or _ELSEWHERE.search(label):
         return None
     new, old = _integer(value), _integer(current)
-    if _FORWARD.search(label):
-        return _LABELLED, new or 0
-    if number and (numbered := _NUMBER_LABEL.fullmatch(label)):
-        return (_LABELLED, 0) if int(numbered[1]) == number + 1 else None
-    if _PAGE_NUMBER.fullmatch(name) and new is not None:
+    is_page_number = _PAGE_NUMBER.fullmatch(name)
+    is_known = is_page_number or _POSITION.fullmatch(name)
+    numbered = _NUMBER_LABEL.fullmatch(label) if number else None
+    if number and numbered and int(numbered[1]) != number + 1:
+        return None
+    if numbered or _FORWARD.search(label):
+        return _CERTAIN if is_known else _LABELLED, new or 0
+    if is_page_number and new is not None:
         return (_COUNTS_ON, 0) if new == (old if old is not None else number or 1) + 1 else None
     if new is not None and new <= (old or 0):
         return None
-    if _POSITION.fullmatch(name) or _PAGE_NUMBER.fullmatch(name):
+    if is_known:
         return _MOVES_ON, new or 0
     if number is None:  # no footer promises another page
         return None
-    return (_UNKNOWN_TEXT, 0) if new is None else (_UNKNOWN_NUMBER, new)
+    return (_ANY_TEXT, 0) if new is None else (_ANY_NUMBER, 0 if new == number + 1 else new)
 
 
 def _integer(text: str | None) -> int | None:

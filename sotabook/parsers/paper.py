@@ -31,11 +31,12 @@ def read(document: Document) -> Page | None:
     # Other sites have a folder called `paper` too.
     if not identity or not (head.collection_index or _SITE_ID.fullmatch(identity)):
         return None
+    labelled: list[str] = []
     if document.is_html:
         if document.file_name.endswith(".md"):  # an error page in the paper's place
             return None
         outline = html_outline(document.text, document.url)
-        title, labelled, others = outline.title, [], [link.url for link in outline.links]
+        title, others = outline.title, [link.url for link in outline.links]
     else:
         title = head.title
         labelled, others = _own_lines(document.text)

@@ -8,13 +8,17 @@ from sotabook.parsers import index
 from sotabook.parsers.decoding import decode
 from sotabook.parsers.document import Document
 from sotabook.parsers.identifiers import arxiv_ids
+from sotabook.parsers.site_head import is_navigation
 from sotabook.records import Page, ParseOptions
 
 # Each format's module, and the pages worth offering to it; the first to answer wins. A module is
 # imported when first needed, so that no page pays for another format's libraries.
 FORMATS: dict[str, Callable[[Document], bool]] = {
     "sota2_markdown": lambda document: not document.is_html and not document.is_llms_txt,
+    "sota2_html": lambda document: document.is_html,
+    "pwc": lambda document: document.text[:1024].lstrip().startswith(("[", "{")),
     "paper": lambda document: True,
+    "tables": lambda document: not is_navigation(document),
 }
 _DEFAULT_OPTIONS = ParseOptions()
 
@@ -28,12 +32,11 @@ def parse_page(
     """
     document, issues = decode(body, url, options, charset)
     _, page = read_document(document)
-    if page.pagination is None:  # a format that walks its own links has set this
+    if page.pagination is None:  # a format that sets it has found the links and citations too
         index.add_navigation(page, document)
+        page.arxiv_ids = arxiv_ids(document.text)
     page.is_html = document.is_html
     page.issues = issues + page.issues
-    if not page.arxiv_ids:
-        page.arxiv_ids = arxiv_ids(document.text)
     return page
 
 

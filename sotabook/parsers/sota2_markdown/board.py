@@ -5,7 +5,7 @@ from urllib.parse import quote
 from sotabook.errors import UnreadablePageError
 from sotabook.parsers.datasets import split_dataset
 from sotabook.parsers.document import Document
-from sotabook.parsers.identifiers import slugify
+from sotabook.parsers.identifiers import arxiv_ids, slugify
 from sotabook.parsers.markdown_blocks import Block
 from sotabook.parsers.pagination import parameters, read_pagination
 from sotabook.parsers.sota2_markdown import table
@@ -15,8 +15,9 @@ from sotabook.parsers.sota2_markdown.metrics import add_shown_metric, read_metri
 from sotabook.parsers.sota2_markdown.reading import Reading
 from sotabook.parsers.sota2_markdown.results import join_results
 from sotabook.parsers.sota2_markdown.sections import SectionReader
+from sotabook.parsers.sota2_markdown.usual import read_usual
 from sotabook.parsers.sota2_urls import board_slug, browser_url
-from sotabook.records import Board, Metric, Page, Paper, View
+from sotabook.records import Board, Metric, Page, Paper, Result, View
 from sotabook.urls import is_web_url, source_of
 
 
@@ -30,12 +31,13 @@ def read(document: Document) -> Page | None:
     collection_index = reading.link(head.collection_index)
     front = read_front(layout.front, reading)
     metrics = read_metrics(layout.metrics, reading)
-    metric = front.scope.get("Metric") or _implied_metric(layout, document.url, metrics)
+    metric = front.scope.get("Metric") or _implied_metric(document, layout, metrics)
     if metric:
         add_shown_metric(metrics, metric, front, reading)
     board = _describe_board(document, layout, front, own_url)
     board.metrics = list(metrics.values())
-    _add_results(board, layout, metric, reading, document.options.max_json_depth)
+    board.results = _read_results(document, layout, board, metric, reading)
+    board.papers = list(reading.papers.values())
     _read_footer(layout.footer, reading)
     board.intact, board.issues = reading.intact, reading.issues
 
@@ -47,6 +49,7 @@ def read(document: Document) -> Page | None:
         is_default = not is_saved and ("metric=" not in url or "metric" not in parameters(url))
         board.view = View(metric, number, pagination.count or 1, is_default)
         board.primary_metric = metric if is_default else None
+    text = document.text
     return Page(
         url=f"{url}&page={number}" if is_saved and number > 1 else url,
         kind="leaderboard",
@@ -56,14 +59,17 @@ def read(document: Document) -> Page | None:
         collection_index=collection_index,
         pagination=pagination,
         boards=[board],
+        # Two quick searches spare most boards a slow one.
+        arxiv_ids=arxiv_ids(text) if "rXiv" in text or "rxiv" in text else [],
     )
 
 
-def _implied_metric(layout: Layout, url: str, metrics: dict[str, Metric]) -> str:
+def _implied_metric(document: Document, layout: Layout, metrics: dict[str, Metric]) -> str:
     """The page's metric where the scope table names none; empty for a board that has none."""
-    headers = (text for _, text in layout.results if text[0] == "|" and table.is_header(text))
+    blocks = layout.all_results(document.text)
+    headers = (text for _, text in blocks if text[0] == "|" and table.is_header(text))
     in_table = table.shown_metric(next(headers, "|"))
-    return in_table or parameters(url).get("metric") or next(iter(metrics), "")
+    return in_table or parameters(document.url).get("metric") or next(iter(metrics), "")
 
 
 def _describe_board(document: Document, layout: Layout, front: Front, own_url: str | None) -> Board:
@@ -71,15 +77,7 @@ def _describe_board(document: Document, layout: Layout, front: Front, own_url: s
     slug = board_slug(head.source or "") or board_slug(document.url) or slugify(head.title or "")
     if not slug:
         raise UnreadablePageError("the benchmark page has no title or `Source:` link to name it")
-    address = document.url if is_web_url(document.url) else own_url
-    # The `Source:` link is the browser's address, unless this copy came from another host.
-    source = source_of(address)
-    if (
-        own_url
-        and board_slug(own_url)
-        and (not board_slug(document.url) or source_of(own_url) == source)
-    ):
-        address = own_url
+    address, source = _address_and_source(document.url, own_url)
     dataset = front.scope.get("Dataset")
     dataset_name, split = split_dataset(dataset) if dataset else (None, None)
     return Board(
@@ -87,7 +85,7 @@ def _describe_board(document: Document, layout: Layout, front: Front, own_url: s
         source=source,
         slug=slug,
         title=head.title or slug,
-        url=address and browser_url(address),
+        url=address,
         description=front.description,
         task=front.scope.get("Task"),
         dataset=dataset,
@@ -99,27 +97,42 @@ def _describe_board(document: Document, layout: Layout, front: Front, own_url: s
     )
 
 
-def _add_results(
-    board: Board, layout: Layout, metric: str, reading: Reading, max_json_depth: int
-) -> None:
+def _address_and_source(url: str, own_url: str | None) -> tuple[str | None, str]:
+    """The address is the `Source:` link, unless a board's URL on another host says otherwise."""
+    own_address = own_url and browser_url(own_url)
+    if not is_web_url(url) or (address := browser_url(url)) == own_address:
+        return own_address, source_of(own_address)
+    source = source_of(address)
+    if own_address and (source_of(own_address) == source or not board_slug(url)):
+        return own_address, source
+    return address, source
+
+
+def _read_results(
+    document: Document, layout: Layout, board: Board, metric: str, reading: Reading
+) -> list[Result]:
+    max_json_depth = document.options.max_json_depth
+    usual = layout.usual if len(layout.results) == 1 else None  # nothing else but their heading
+    if usual and (results := read_usual(usual, layout.usual_line, metric, reading, max_json_depth)):
+        return results
     reader = SectionReader(metric, reading, max_json_depth)
-    reader.read(layout.results)
+    reader.read(layout.all_results(document.text))
     if not metric and reader.sections:
         raise UnreadablePageError(
             "the page has results but names no metric", reader.sections[0].line
         )
     rows = table.read_rows(reader.table, metric, reading) if reader.table else []
-    board.results = join_results(reader.sections, rows, metric, reading)
-    for result in board.results:
-        if result.paper_id and result.paper_id not in reader.papers:  # named by the table only
-            reader.papers[result.paper_id] = Paper(result.paper_id)
-    board.papers = list(reader.papers.values())
+    results = join_results(reader.sections, rows, metric, reading)
+    for result in results:
+        if result.paper_id:  # perhaps named by the table only
+            reading.papers.setdefault(result.paper_id, Paper(result.paper_id))
     # A view leaves out the results that lack its metric, so a later metric's table may be empty.
     may_be_empty = len(reader.table) == 1 and bool(metric) and metric != board.metrics[0].name
-    if not board.results and board.results_declared != 0 and not may_be_empty:
+    if not results and board.results_declared != 0 and not may_be_empty:
         declared = board.results_declared or "an unknown number of"
         message = f"the page declares {declared} results and holds none"
         reading.lose("results-missing", message, layout.footer[0][0])
+    return results
 
 
 def _read_footer(blocks: list[Block], reading: Reading) -> None:

@@ -1,6 +1,7 @@
 """Tell a benchmark page from others, cut it into its parts, and see that it is all there."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from sotabook.errors import UnreadablePageError
@@ -8,6 +9,7 @@ from sotabook.parsers.document import Document
 from sotabook.parsers.markdown_blocks import Block, list_item, split_blocks
 from sotabook.parsers.pagination import PAGE_COUNT
 from sotabook.parsers.site_head import SiteHead, read_head
+from sotabook.parsers.sota2_markdown.usual import UsualResults, find_usual
 from sotabook.parsers.sota2_urls import board_slug, record_of
 
 # The site's fixed sentences are known by their opening words.
@@ -24,22 +26,34 @@ class Layout(NamedTuple):
     head: SiteHead
     front: list[Block]  # from the title to the caveat
     metrics: list[Block]
-    results: list[Block]
+    results: list[Block]  # without those in `usual`
     footer: list[Block]  # from `Page 1 of 3.` on
     page_count: re.Match[str]
+    usual: UsualResults | None
+    usual_line: int
+
+    def all_results(self, text: str) -> list[Block]:
+        if self.usual is None:
+            return self.results
+        part = text[self.usual.start : self.usual.end]
+        return self.results + split_blocks(part, _OPENER, self.usual_line)
 
 
 def read_layout(document: Document) -> Layout | None:
     text = document.text
     if not ("Source:" in text or "Recorded value" in text or board_slug(document.url)):
         return None
-    blocks = split_blocks(text, _OPENER)
+    usual = find_usual(text)
+    blocks, usual_line = _blocks_around(usual, text)
     head = read_head(blocks)
     if record_of(head.source or document.url)[0] not in ("sota", None):
         return None
-    front_end = _next_heading(blocks, 0)
-    if not _has_scope(blocks[:front_end]) and not _is_named_board(document, head, blocks):
+    # Without the site's head, a scope table further down is an example in someone's prose.
+    scope = _scope_position(blocks if head.collection_index else blocks[: _next_heading(blocks, 0)])
+    if scope is None and not _is_named_board(document, head, blocks):
         return None
+    front_end = _next_heading(blocks, scope or 0)
+    _refuse_second_page(blocks[front_end:])
     footer = _footer_position(blocks)
     if footer is None or not (page_count := PAGE_COUNT.match(blocks[footer][1])):
         raise UnreadablePageError(
@@ -51,7 +65,18 @@ def read_layout(document: Document) -> Layout | None:
     has_metrics = bool(body) and body[0][1].lower() == "## metrics"
     metrics_end = _next_heading(body, 1) if has_metrics else 0
     front = blocks[: min(front_end, footer)]
-    return Layout(head, front, body[1:metrics_end], body[metrics_end:], blocks[footer:], page_count)
+    metrics, results = body[1:metrics_end], body[metrics_end:]
+    return Layout(head, front, metrics, results, blocks[footer:], page_count, usual, usual_line)
+
+
+def _blocks_around(usual: UsualResults | None, text: str) -> tuple[list[Block], int]:
+    """The blocks that `usual` leaves, and the line on which it starts."""
+    if usual is None:
+        return split_blocks(text, _OPENER), 0
+    above = split_blocks(text[: usual.start - 2], _OPENER)
+    first_line = above[-1][0] + 2
+    footer_line = first_line + text.count("\n", usual.start, usual.end)
+    return above + split_blocks(text[usual.end :].rstrip(), _OPENER, footer_line), first_line
 
 
 def _next_heading(blocks: list[Block], start: int) -> int:
@@ -61,19 +86,26 @@ def _next_heading(blocks: list[Block], start: int) -> int:
     return len(blocks)
 
 
-def _has_scope(front: list[Block]) -> bool:
-    """Whether a board's scope table is there, and not merely quoted as an example."""
-    is_scope = False
-    for _, text in front:
+def _scope_position(blocks: list[Block]) -> int | None:
+    """Where a board's scope table starts, unless it is quoted as code."""
+    start = None
+    for position, (_, text) in enumerate(blocks):
         if text[0] == "|":
             label = text[1:].lstrip()
-            if label.startswith("Scope"):
-                is_scope = "Recorded value" in label
-            elif is_scope and label.startswith(("Metric ", "Metric|", "Results loaded")):
-                return True
+            if label.startswith("Scope") and "Recorded value" in label:
+                start = position
+            elif start is not None and label.startswith(("Metric ", "Metric|", "Results loaded")):
+                return start
         elif text.startswith(("```", "~~~")):
             break
-    return False
+    return None
+
+
+def _refuse_second_page(body: list[Block]) -> None:
+    """Two pages in one file would put one board's results on the other."""
+    for (line, title), (_, below) in pairwise(body):
+        if title[0] == "#" and title.startswith("# ") and below.startswith("Source:"):
+            raise UnreadablePageError("a second page starts here; save each in its own file", line)
 
 
 def _is_named_board(document: Document, head: SiteHead, blocks: list[Block]) -> bool:
@@ -86,10 +118,8 @@ def _is_named_board(document: Document, head: SiteHead, blocks: list[Block]) -> 
     if not board_slug(head.source or document.url):
         return False
     # An index may have such an address too, but it has entries or a footer.
-    return not any(
-        PAGE_COUNT.match(text) or (text[0] in "[|#" or list_item(text)) and "](" in text
-        for text in texts
-    )
+    entries = (text for text in texts if text[0] in "[|#" or list_item(text))
+    return not any("](" in entry for entry in entries) and not any(map(PAGE_COUNT.match, texts))
 
 
 def _stops_in_head(document: Document, head: SiteHead, texts: list[str]) -> bool:

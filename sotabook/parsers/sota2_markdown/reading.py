@@ -1,8 +1,10 @@
 """What the readers of a page's parts collect along the way."""
 
 from sotabook.parsers.links import Link, resolve
-from sotabook.parsers.markdown_inline import find_links, unescape
-from sotabook.records import Issue
+from sotabook.parsers.markdown_blocks import list_item
+from sotabook.parsers.markdown_inline import find_links, leading_link, unescape
+from sotabook.parsers.sota2_urls import browser_url
+from sotabook.records import Issue, Paper
 
 NOT_RECORDED = "Not recorded"
 _LONGEST_QUOTE = 200
@@ -15,6 +17,7 @@ class Reading:
         self.issues: list[Issue] = []
         self.urls: list[str] = []
         self.other_links: list[Link] = []  # those that are no field; one may be the next page
+        self.papers: dict[str, Paper] = {}
         self.intact = True
         self._unread_lines = 0
 
@@ -41,15 +44,23 @@ class Reading:
         self.issues.append(Issue(code, "error", message, line, result_id or None))
 
     def unread(self, line: int, text: str, code: str = "unknown-line") -> None:
-        """Report a block that has no place in the tables."""
+        """Report a block that has no place in the tables, unless it is a comment or a pager."""
         if text.startswith("<!--") and text.endswith("-->"):
             return
         self.links_in(text)
+        if self._is_pager(text):
+            return
         self._unread_lines += 1
         if self._unread_lines < _MOST_UNREAD_LINES:
             self.warn(code, f"did not read {quoted(text)}", line)
         elif self._unread_lines == _MOST_UNREAD_LINES:
             self.warn(code, "did not read this line; later ones are not listed", line)
+
+    def _is_pager(self, text: str) -> bool:
+        """Whether a block is a link to another page of this board."""
+        link = leading_link(list_item(text) or text)
+        url = resolve(self.base, link[1]) if link and not link[2].strip(".") else None
+        return url is not None and browser_url(url) == browser_url(self.base)
 
 
 def recorded(text: str) -> str | None:

@@ -100,7 +100,9 @@ def _squeezed(name: str) -> str:
 def _number(text: str) -> float | str | None:
     """`78` and `78.0` are one value."""
     value = read_value(text) if text != NOT_RECORDED else None
-    return value and (text if value.number is None else value.number)
+    if value is None:
+        return None
+    return text if value.number is None else value.number
 
 
 def _add_row(section: Section, row: Row, reading: Reading) -> None:
