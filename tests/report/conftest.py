@@ -1,0 +1,54 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.report.browsing import OFFLINE_FLAGS
+from tests.report.samples import sample_tables, write_report
+
+
+@pytest.fixture(scope="session")
+def sample_data(tmp_path_factory):
+    return sample_tables().publish(tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture(scope="session")
+def report(sample_data, tmp_path_factory):
+    return write_report(sample_data, tmp_path_factory.mktemp("a report #1") / "report")
+
+
+# Not for the whole session: Playwright keeps an event loop running, which would stop a crawl.
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop("no `chromium` on PATH; install it to test the report in a browser")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=OFFLINE_FLAGS)
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    return browser.new_context(offline=True).new_page()
+
+
+@pytest.fixture
+def page(tab):
+    """A blank desktop page. A script error, a refused resource or a web request fails the test."""
+    tab.goto("about:blank")
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    tab.emulate_media(color_scheme="light")
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error.stack),
+        "console": lambda message: faults.append(message.text) if message.type == "error" else None,
+        "request": lambda sent: None if sent.url.startswith("file://") else faults.append(sent.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert faults == []
