@@ -31,7 +31,11 @@ def read_config(text: str, max_depth: int) -> str:
 
 
 def dump_config(mapping: Mapping[str, object]) -> str | None:
-    return _encode(dict(mapping)).decode() if mapping else None
+    return dump_json(dict(mapping)) if mapping else None
+
+
+def dump_json(value: object) -> str:
+    return _encode(value).decode()
 
 
 def config_entries(config_json: str) -> tuple[ConfigEntry, ...]:
@@ -39,7 +43,7 @@ def config_entries(config_json: str) -> tuple[ConfigEntry, ...]:
     return (_cached_entries if len(config_json) <= _CACHED_LENGTH else _entries)(config_json)
 
 
-def nests_deeper(text: str, max_depth: int) -> bool:
+def _nests_deeper(text: str, max_depth: int) -> bool:
     """Whether JSON text has more than `max_depth` levels; found without recursion."""
     if text.count("{") + text.count("[") <= max_depth:
         return False
@@ -53,13 +57,13 @@ def nests_deeper(text: str, max_depth: int) -> bool:
 
 
 def _compact(text: str, max_depth: int) -> str:
-    if nests_deeper(text, max_depth):
+    if _nests_deeper(text, max_depth):
         raise ValueError(f"nested deeper than {max_depth} levels")
     try:
         config = _decode_exactly(text)
         if not isinstance(config, dict):
             raise ValueError("not a JSON object")
-        return _encode(config).decode()
+        return dump_json(config)
     except json.JSONDecodeError as error:
         raise ValueError(f"not JSON ({error.msg}: character {error.pos + 1})") from None
     except UnicodeEncodeError:

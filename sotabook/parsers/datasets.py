@@ -17,7 +17,8 @@ _WHOLE_SPLIT = re.compile(rf"(?:(?:{_DETAIL}|official|karpathy|held-out)[- ])*{_
 _LAST_WORDS = re.compile(rf"(?:[,:]? |[-_]| [-–—] )({_SPLIT})$", re.I)
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 _TITLE_ENDING_IN_A_NOUN = re.compile(
-    r"\b[A-Z][a-z]+ (?:Test|Train|Development|Validation)$|(?i:cross.validation|\bunit.test)$"
+    r"\b[A-Z][a-z]+ (?:Test|Train|Development|Validation)$"
+    r"|(?i:cross.validation|\b(?:unit|cloze|turing|stress).test)$"
 )
 _NOUN = re.compile(r"[-_ ](?:set|split)$")
 

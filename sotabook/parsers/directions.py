@@ -38,9 +38,9 @@ _BETTER_HIGH = any_word(
 )
 _BETTER_LOW = any_word(
     r"""
-    errors? err wer cer eer perplexity ppl bpc bpb bpd bits?_(?:per_)?(?:char(?:acter)?|byte|dim)
-    loss nll r?mse mae mape fid fvd kid lpips mpjpe epe ece fpr brier latency
-    (?:mean|median)_rank hallucination_rate 错误率
+    errors?(?!_(?:detect|correct|recover)) err wer cer eer perplexity ppl bpc bpb bpd
+    bits?_(?:per_)?(?:char(?:acter)?|byte|dim) loss nll r?mse mae mape fid fvd kid lpips mpjpe epe ece fpr brier latency
+    (?:mean|median)_?r(?:ank)? hallucination_rate 错误率
     """
 )
 # These turn a metric into something else: a drop in accuracy is better low.
@@ -49,11 +49,14 @@ _DERIVED = re.compile(
         """
         drop gap diff difference delta change reduction decrease degradation gain improvement
         std stdev sd deviation variance ci attack adversary neg negative inverse self win.loss
+        forget forgetting
         """
     ).pattern
     + "|[δ∆]"
 )
-_COMPLEMENT = re.compile(r"\b1(?:00)? ?[-−–/] ?[a-zA-Z]{2,5}\b(?<!shot)")
+_COMPLEMENT = re.compile(
+    rf"(?:^|\()1(?:00)? ?[-−–/] ?(?:{_BETTER_HIGH.pattern}|{_BETTER_LOW.pattern})"  # 1 - WER
+)
 _CONDITION = re.compile(r"[(\[]|(?<=@)|_(?:at|on|with)_")
 
 
@@ -80,7 +83,8 @@ def known_direction(metric: str) -> bool | None:
 
 def is_derived(metric: str) -> bool:
     """Whether the name is that of a difference, spread or complement of some other metric."""
-    return bool(_DERIVED.search(metric.casefold()) or _COMPLEMENT.search(metric))
+    name = metric.casefold()
+    return bool(_DERIVED.search(name) or _COMPLEMENT.search(name))
 
 
 @lru_cache(maxsize=16_384)

@@ -14,10 +14,11 @@ import ijson
 from sotabook.errors import UnreadablePageError
 from sotabook.parsers.datasets import split_dataset
 from sotabook.parsers.document import Document
+from sotabook.parsers.draft import Draft
 from sotabook.parsers.identifiers import page_slug, slugify
-from sotabook.parsers.pwc_rows import fill_board
+from sotabook.parsers.pwc_rows import add_rows
 from sotabook.parsers.pwc_stream import Events, Heading, Table, read_tables
-from sotabook.records import Board, Issue, Page, ParseOptions
+from sotabook.records import Board, Page, ParseOptions
 from sotabook.urls import is_web_url, source_of
 
 _GZIP = b"\x1f\x8b"
@@ -93,7 +94,8 @@ def _events(stream: BinaryIO) -> Events:
         source = gzip.GzipFile(fileobj=_Rewound(head, stream), mode="rb")
         head = source.read(len(codecs.BOM_UTF8))
     text = _Rewound(head.removeprefix(codecs.BOM_UTF8), source)
-    return iter(ijson.basic_parse(text, buf_size=_CHUNK, multiple_values=True))
+    events: Events = ijson.basic_parse(text, buf_size=_CHUNK, multiple_values=True)
+    return events
 
 
 def _fault(error: Exception) -> str:
@@ -124,14 +126,14 @@ def _board(path: list[Heading], table: Table, slug: str, url: str, options: Pars
         dataset=dataset,
         dataset_name=dataset_name,
         split=split,
-        intact=not table.misshapen,
-        issues=[Issue("bad-row", "error", message) for message in table.misshapen],
     )
-    if unknown := [*(key for heading in path for key in heading.unknown_keys), *table.unknown_keys]:
-        keys = ", ".join(repr(key[:80]) for key in unknown[:20])
-        board.issues.append(Issue("unknown-field", "info", f"these keys are not read: {keys}"))
-    fill_board(board, table, options)
-    return board
+    draft = Draft(board, options.max_json_depth)
+    for message in table.misshapen:
+        draft.lose(message)
+    above = [key for heading in path for key in heading.unknown_keys[:100]]
+    draft.report_unknown_keys([*above, *table.unknown_keys])
+    add_rows(draft, table)
+    return draft.finish()
 
 
 def _dataset(names: list[str]) -> str | None:

@@ -73,6 +73,7 @@ def _notation(group_marks: str, point: str) -> re.Pattern[str]:
 
 _WITH_POINT = _notation(",'", ".")
 _WITH_COMMA = _notation(".'", ",")
+_ONE_GROUP = re.compile(r"[1-9][0-9]?,[0-9]{3}")
 
 
 def read_value(text: str, *, decimal_comma: bool | None = None) -> Value | None:
@@ -131,8 +132,8 @@ def _read_spelling(text: str, decimal_comma: bool | None) -> Value | None:
 def _without_marks(text: str) -> str:
     """The text in one spelling of each sign, without emphasis, medals, footnotes or gains."""
     text = _GAP.sub(" ", text.translate(_SIGNS)).strip(_MARKS)
-    if text.count("$") == 2 or "\\" in text[:-1]:  # TeX
-        text = re.sub(r"\\(?:mathbf|textbf|underline|[,;!]|(?=%))|[${}]", "", text)
+    if text.count("$") == 2 or "\\" in text[:-1]:  # TeX, or Markdown's `\*`
+        text = re.sub(r"\\(?:mathbf|textbf|underline|[,;!]|(?=[%*]))|[${}]", "", text)
     text = _PLUS_MINUS.sub("±", text)
     text = _POWER_OF_TEN.sub(lambda m: "e" + (m[1] or m[2].translate(_SUPERSCRIPTS)), text)
     bare = _FOOTNOTE.sub(r"\1", _GAIN.sub("", text.strip(_MARKS))).strip(_MARKS)
@@ -150,6 +151,8 @@ def _read_quantity(text: str, decimal_comma: bool | None) -> _Quantity | None:
     digits = found and _choose_reading(found["digits"], decimal_comma)
     if not found or not digits:
         return None
+    if found["suffix"] == "%" and decimal_comma is None and _ONE_GROUP.fullmatch(found["digits"]):
+        return None  # `74,178%` is seldom seventy-four thousand
     word, _, rest = found["suffix"].partition(" ")
     power = _MAGNITUDES.get(word.lower() if len(word) > 3 else word)
     unit = found["suffix"] if power is None else rest

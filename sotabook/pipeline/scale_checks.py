@@ -15,20 +15,24 @@ Doubt = tuple[str, str, ScoreRow]  # code, message, and the score that it concer
 _PERCENT_UNITS = frozenset(("%", "percent", "percentage"))
 _FAR_BELOW_CHANCE = 40  # percent; chance is 50
 _SCALE_GAP = 5  # fractions and percentages count as two groups when this factor parts them
+# How far apart the two groups may lie once on one scale. Error rates differ more than scores.
+_SCORE_SPREAD = 3
+_ERROR_SPREAD = 6
 
 _BOUNDED = any_word(
     r"""
     acc accuracy precision recall sensitivity specificity f_?1 f_?score f_?measure em exact_match
     auc auroc auprc m?ap m?iou dice (?:sacre)?bleu rouge rougel meteor uas las n?dcg mrr ssim
     (?:hits?|pass|r|p)(?=_?@) success_rate win_rate percentage_correct percentage_error
+    (?:top|rank)_?(?:1|5|10)(?![0-9])
     """
 )
 # Insertions take an error rate past 100, CIDEr reaches 1,000, and a correlation can be negative.
 _OPEN_ENDED = any_word("wer cer mer ter error_rate cider spider correlation spearman pearson mcc")
 _NO_SHARE = any_word(
     r"""
-    sum rsum total params? parameters? [gmt]?flops? perplexity ppl fid fvd loss r?mse mae rank
-    time latency speed fps size steps hours count elo psnr
+    sum rsum total params? parameters? [gmt]?flops? perplexity ppl fid fvd loss r?mse mae psnr
+    time latency speed fps size steps hours count elo (?:mean|median)_?r(?:ank)?
     """
 )
 _AUROC = any_word("au_?roc roc_?auc auc_roc")
@@ -67,9 +71,11 @@ def doubtful_scores(metric: MetricRow, scores: list[ScoreRow]) -> Iterator[Doubt
         return
     low, high = min(values), max(values)
     in_percent = (metric.unit or "").lower() in _PERCENT_UNITS
-    if low <= 1 < high and (in_percent or scale.bounded or scale.open_ended):
-        yield from _mixed_scales(_numbered(scores))
-    if (low < 0 or high > 100) and (scale.bounded or (in_percent and not scale.open_ended)):
+    in_range = low >= 0 and high <= 100
+    # Sites put PERCENT on much that is none, so with an unknown metric the values must fit it.
+    if low <= 1 < high and (scale.bounded or scale.open_ended or (in_percent and in_range)):
+        yield from _mixed_scales(_numbered(scores), is_error=metric.higher_is_better is False)
+    if not in_range and (scale.bounded or (in_percent and not scale.open_ended)):
         yield from _out_of_range(_numbered(scores), scale)
     if low < _FAR_BELOW_CHANCE and (scale.auroc or scale.auc):
         yield from _below_chance(_numbered(scores), scale)
@@ -83,33 +89,32 @@ def _is_fraction(value: float, score: ScoreRow) -> bool:
     return 0 < value <= 1 and "%" not in score.value_text
 
 
-def _mixed_scales(scores: list[tuple[float, ScoreRow]]) -> Iterator[Doubt]:
+def _mixed_scales(scores: list[tuple[float, ScoreRow]], *, is_error: bool) -> Iterator[Doubt]:
     small = [(value, score) for value, score in scores if _is_fraction(value, score)]
     large = [(value, score) for value, score in scores if 1 < value <= 100]
     if not small or not large:
         return
     typical_small, typical_large = (median(v for v, _ in group) for group in (small, large))
     # Percentages that merely run down to zero leave no gap, and do not match once multiplied.
-    if min(v for v, _ in large) < _SCALE_GAP * typical_small:
+    has_gap = min(v for v, _ in large) >= _SCALE_GAP * typical_small
+    spread = _ERROR_SPREAD if is_error else _SCORE_SPREAD
+    if not has_gap or not 1 / spread <= 100 * typical_small / typical_large <= spread:
         return
-    if not 1 / 3 <= 100 * typical_small / typical_large <= 3:
-        return
-    odd, kind, others = (small, "fraction", large)
+    odd, kind, usual = small, "fraction", typical_large
     if len(large) < len(small):
-        odd, kind, others = (large, "percentage", small)
-    usual = f"{median(v for v, _ in others):g}"
+        odd, kind, usual = large, "percentage", typical_small
     for _, score in odd:
         message = (
             f"{score.metric} {score.value_text} looks like a {kind}, while other results are "
-            f"around {usual}; its rank may mislead"
+            f"around {usual:g}; its rank may mislead"
         )
         yield "mixed-scales", message, score
 
 
 def _out_of_range(scores: list[tuple[float, ScoreRow]], scale: _Scale) -> Iterator[Doubt]:
     outside = [score for value, score in scores if not 0 <= value <= 100]
-    # Sites put PERCENT on much that is none, so an unknown metric has to show its range first.
-    if scale.bounded or len(outside) * 4 <= len(scores):
+    is_lone = len(outside) == 1 and len(scores) > 2  # the others show that it is a percentage
+    if scale.bounded or is_lone:
         for score in outside:
             message = f"{score.metric} {score.value_text} is outside 0 to 100 percent"
             yield "percent-out-of-range", message, score

@@ -1,0 +1,107 @@
+"""A board in the making, for formats that give each result as named fields."""
+
+from sotabook.parsers.configs import read_config
+from sotabook.parsers.dates import read_date
+from sotabook.parsers.identifiers import assign_result_ids
+from sotabook.parsers.values import read_value, uses_decimal_comma
+from sotabook.records import Board, Issue, Metric, Paper, Result, Score, Severity
+
+UNNAMED = "(unnamed)"
+
+Column = list[tuple[Result, str]]  # each result's text under one metric
+
+
+class Draft:
+    """Fills a board. Issues about a result wait for its ID, which depends on all its fields."""
+
+    def __init__(self, board: Board, max_json_depth: int) -> None:
+        self.board = board
+        self._max_json_depth = max_json_depth
+        self._papers: dict[str, Paper] = {}
+        self._waiting: list[tuple[Result, Issue]] = []
+
+    def add_result(self, method: str) -> Result:
+        result = Result("", " ".join(method.split()) or UNNAMED, [])
+        if not method.strip():
+            self.warn(result, "result-without-method", f"a row has no name; kept as {UNNAMED}")
+        self.board.results.append(result)
+        return result
+
+    def add_paper(self, paper: Paper) -> str:
+        known = self._papers.setdefault(paper.paper_id, paper)
+        known.title = known.title or paper.title
+        return paper.paper_id
+
+    def set_date(self, result: Result, text: str) -> None:
+        if date := read_date(text):
+            result.date, result.date_precision = date
+        elif text:
+            self.warn(result, "bad-date", f"{text[:200]!r} is no clear date; left empty")
+
+    def set_config(self, result: Result, text: str) -> None:
+        try:
+            config = read_config(text, self._max_json_depth)
+        except ValueError as error:
+            self.keep_config_text(result, text, str(error))
+        else:
+            result.config_json = None if config == "{}" else config
+
+    def keep_config_text(self, result: Result, text: str, reason: str) -> None:
+        result.config_text = text
+        self.warn(result, "bad-config", f"the configuration is {reason}; kept its text")
+
+    def add_metric(self, metric: Metric, column: Column) -> None:
+        """Give each result its score. A metric without a unit takes that of its values."""
+        has_commas = any("," in text for _, text in column)
+        decimal_comma = uses_decimal_comma(text for _, text in column) if has_commas else None
+        units = set()
+        for result, text in column:
+            value = read_value(text, decimal_comma=decimal_comma)
+            if value is None:
+                continue
+            result.scores.append(Score(metric.name, value.number, text, value.uncertainty))
+            if value.unit:
+                units.add(value.unit)
+            if value.number is None:
+                message = f"{metric.name} {text[:200]!r} is no single number; kept its text"
+                self.warn(result, "bad-value", message)
+        if len(units) > 1:
+            message = f"{metric.name} mixes {' and '.join(sorted(units))}; no value is converted"
+            self.report("mixed-units", "warning", message)
+        elif units:
+            metric.unit = metric.unit or units.pop()
+        self.board.metrics.append(metric)
+
+    def warn(self, result: Result, code: str, message: str) -> None:
+        self._waiting.append((result, Issue(code, "warning", message)))
+
+    def report(self, code: str, severity: Severity, message: str) -> None:
+        self.board.issues.append(Issue(code, severity, message))
+
+    def lose(self, message: str) -> None:
+        """Report a row that could not be read, so that this copy replaces no whole one."""
+        self.board.intact = False
+        self.report("bad-row", "error", message)
+
+    def report_unknown_keys(self, keys: list[str]) -> None:
+        if keys:
+            self.report("unknown-field", "info", f"these keys are not read: {_listed(keys)}")
+
+    def report_unlisted(self, metrics: list[str]) -> None:
+        if metrics:
+            message = f"rows have metrics that the list lacks: {_listed(metrics)}; added them"
+            self.report("metric-not-listed", "warning", message)
+
+    def finish(self) -> Board:
+        board = self.board
+        board.papers = list(self._papers.values())
+        board.issues += assign_result_ids(board.results)
+        for result, issue in self._waiting:
+            issue.result_id = result.result_id
+            board.issues.append(issue)
+        return board
+
+
+def _listed(names: list[str]) -> str:
+    shown = ", ".join(repr(name[:80]) for name in names[:20])
+    return shown if len(names) <= 20 else f"{shown} and {len(names) - 20:,} more"
