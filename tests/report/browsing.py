@@ -26,7 +26,7 @@ def sort_by(page, header):
 
 
 def names(page):
-    return page.locator("tbody .name").all_inner_texts()
+    return page.locator("tbody th .name").all_inner_texts()
 
 
 def column(page, header):

@@ -64,8 +64,8 @@ def test_a_board_links_to_its_papers_code_and_source(report):
 
 def test_a_board_shows_its_own_warnings_and_those_of_its_pages(report):
     assert texts(read(report / board_file("a.test/speech")), "main > .notice small") == [
-        "count-mismatch",
-        "bad-bytes",
+        "(count-mismatch)",
+        "(bad-bytes)",
     ]
     assert texts(read(report / board_file("a.test/labels")), ".notice") == []
 

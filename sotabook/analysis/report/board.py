@@ -74,7 +74,6 @@ class Listing:
     benchmark_id: str
     title: str
     source: str
-    dataset: str | None  # only where the title does not name it
     search: str  # what a search finds besides the text in sight
     results: int
     leader: str | None
@@ -120,17 +119,17 @@ def listing(page: BoardPage) -> Listing:
     leaders = [row for row in page.rows if _rank(row) == 1]
     top = leaders[0].scores[0] if leaders else None
     ties = f" ({len(leaders)} tied)" if len(leaders) > 1 else ""
+    doubt = ", with a warning" if leaders and leaders[0].is_flagged else ""
     issues = [*page.issues, *(issue for row in page.rows for issue in row.issues)]
-    terms = [board.benchmark_id, board.task or "", *(metric.metric for metric in page.metrics)]
+    terms = [board.task, board.dataset, *(metric.metric for metric in page.metrics)]
     return Listing(
         benchmark_id=board.benchmark_id,
         title=board.title,
         source=board.source,
-        dataset=board.dataset if board.dataset and board.dataset not in board.title else None,
-        search=" ".join(term for term in terms if term not in board.title),
+        search=" ".join(term for term in terms if term and term not in board.title),
         results=len(page.rows),
         leader=leaders[0].result.method if leaders else None,
-        top_score=f"{top.metric} {top.value_text}{ties}" if top else None,
+        top_score=f"{top.metric} {top.value_text}{ties}{doubt}" if top else None,
         updated=board.data_updated,
         complete=board.complete,
         warnings=sum(map(is_doubt, issues)),

@@ -10,7 +10,7 @@ from sotabook.errors import DataFolderError
 from sotabook.output.last_run import LastRun, read_last_run
 from sotabook.output.tables import IssueRow, PageRow
 
-MOST_ROWS = 2_000  # of failed pages, and of warnings
+MOST_ROWS = 2_000  # of failed pages, and of issues
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,8 @@ class Health:
     page_kinds: Counter[str | None]
     failed: list[PageRow]
     failed_count: int
-    codes: Counter[tuple[str, str]]  # by severity and code, the gravest first
-    doubts: list[IssueRow]
+    codes: Counter[tuple[str, str]]  # issues, by severity and code
+    issues: list[IssueRow]  # the gravest first
     doubt_count: int
 
 
@@ -39,8 +39,13 @@ def crawl_health(data: Path, pages: Iterable[PageRow], issues: Issues) -> Health
             failed_count += 1
             if len(failed) < MOST_ROWS:
                 failed.append(page)
-    codes = Counter((issue.severity, issue.code) for issue in issues.gravest_first)
-    doubts = list(filter(is_doubt, issues.gravest_first))
     return Health(
-        run, run_fault, kinds, failed, failed_count, codes, doubts[:MOST_ROWS], len(doubts)
+        run=run,
+        run_fault=run_fault,
+        page_kinds=kinds,
+        failed=failed,
+        failed_count=failed_count,
+        codes=Counter((issue.severity, issue.code) for issue in issues.gravest_first),
+        issues=issues.gravest_first[:MOST_ROWS],
+        doubt_count=sum(map(is_doubt, issues.gravest_first)),
     )

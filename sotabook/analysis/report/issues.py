@@ -10,7 +10,7 @@ _SEVERITIES = ("error", "warning", "info")
 
 class Issues:
     def __init__(self, rows: Iterable[IssueRow]) -> None:
-        self.gravest_first = sorted(rows, key=gravity)
+        self.gravest_first = sorted(rows, key=_gravity)
         self._of_board: defaultdict[str, list[IssueRow]] = defaultdict(list)
         self._of_page: defaultdict[str, list[IssueRow]] = defaultdict(list)
         for issue in self.gravest_first:
@@ -22,10 +22,10 @@ class Issues:
     def concerning(self, benchmark_id: str, page_urls: Iterable[str]) -> list[IssueRow]:
         """A board's own issues, and the doubts about the pages that hold its scores."""
         of_pages = [issue for url in page_urls for issue in self._of_page.get(url, ())]
-        return sorted([*self._of_board.get(benchmark_id, ()), *of_pages], key=gravity)
+        return sorted([*self._of_board.get(benchmark_id, ()), *of_pages], key=_gravity)
 
 
-def gravity(issue: IssueRow) -> int:
+def _gravity(issue: IssueRow) -> int:
     return _SEVERITIES.index(issue.severity)
 
 

@@ -52,16 +52,29 @@ function markers(points, fill, edge = fill) {
   };
 }
 
-function barChart({ bars }, metric) {
-  // Chart.js gives an axis at most half of the width, and cuts off what does not fit.
-  function label(index) {
-    const { result, detail } = bars[index];
-    const room = Math.min(48, Math.floor(this.chart.width / 17));
-    const suffix = detail ? ` · ${shortened(detail, room >> 1)}` : "";
-    const mark = result.flagged ? WARNING_MARK : "";
-    return mark + shortened(result.method, room - suffix.length) + suffix;
+/** A bar's label in at most `room` pixels: the longer of name and settings gives way first. */
+function barLabel({ result, detail }, room, widthOf) {
+  const mark = result.flagged ? WARNING_MARK : "";
+  for (let length = 60; ; length--) {
+    const parts = [result.method, detail].filter(Boolean).map((part) => shortened(part, length));
+    const label = mark + parts.join(" · ");
+    if (length === 2 || widthOf(label) <= room) return label;
   }
-  const names = { type: "category", offset: true, grid: { display: false }, border: { display: false } };
+}
+
+function barChart({ bars }, metric) {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d");
+  pen.font = `${Chart.defaults.font.size}px ${Chart.defaults.font.family}`;
+  const widthOf = (text) => pen.measureText(text).width;
+  function label(index) {
+    return barLabel(bars[index], this.chart.width * 0.42, widthOf);
+  }
+  // Left alone, Chart.js gives each of two axes a quarter of the width, and cuts off the rest.
+  function afterFit(scale) {
+    scale.width = Math.max(...scale.ticks.map((tick) => widthOf(tick.label))) + 14;
+  }
+  const hidden = { display: false };
+  const names = { type: "category", offset: true, grid: hidden, border: hidden, afterFit };
   const ticks = { autoSkip: false, color: colour("text") };
   return {
     type: "bar",

@@ -41,9 +41,10 @@ function leftOutNote(count, lacking) {
 
 function barPlot(points, metric, keys) {
   const shown = bestFirst(points, metric).slice(0, MOST_BARS);
-  const namesakes = grouped(shown, (point) => point.result.method);
+  // The keys that tell one method's results apart go into every label.
+  const namesakes = [...grouped(shown, (point) => point.result.method).values()];
+  const telling = [...new Set(namesakes.flatMap((own) => differingKeys(own, keys)))];
   const bars = shown.map((point) => {
-    const telling = differingKeys(namesakes.get(point.result.method), keys);
     const details = telling.map((key) => point.result.settings.get(key)?.text).filter(Boolean);
     return { ...point, detail: details.join(", ") };
   });
