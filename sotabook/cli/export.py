@@ -26,11 +26,6 @@ from sotabook.text import printable
     help="The file or folder to write. Only an earlier export is ever replaced.",
 )
 @benchmark_filters
-@click.option(
-    "--strict",
-    is_flag=True,
-    help="For pwc: write no key that sota-extractor's reader would refuse.",
-)
 @data_option
 @config_option
 def export(
@@ -40,7 +35,6 @@ def export(
     include: tuple[str, ...],
     exclude: tuple[str, ...],
     sources: tuple[str, ...],
-    strict: bool,
     data: Path,
 ) -> None:
     """Write the latest snapshot in another format.
@@ -62,7 +56,7 @@ def export(
         raise UsageError("an export is a file or folder; `sotabook sql --format csv` prints rows")
     folder = open_snapshot(data)
     chosen = selected_benchmarks(folder, benchmarks, include, exclude, sources)
-    summary = formats.export(SnapshotReader(folder, chosen), to, output, strict=strict)
+    summary = formats.export(SnapshotReader(folder, chosen), to, output)
     place = f"{output}/" if output.is_dir() else output
     for line in (f"Wrote {summary.totals()} to {place}", *summary.note_lines()):
         click.echo(printable(line), err=True)

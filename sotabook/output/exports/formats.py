@@ -1,7 +1,6 @@
 """Each export format, and whether it is a folder or a file."""
 
 import os
-from functools import partial
 from pathlib import Path
 
 from sotabook.errors import UsageError
@@ -11,7 +10,7 @@ from sotabook.output.exports.reading import SnapshotReader
 from sotabook.output.exports.summary import Summary
 
 
-def export(reader: SnapshotReader, to: str, path: Path, *, strict: bool = False) -> Summary:
+def export(reader: SnapshotReader, to: str, path: Path) -> Summary:
     if Path(os.path.realpath(path)).is_relative_to(reader.folder.path):
         raise UsageError(f"{path} is inside the snapshot, which must not change; choose another -o")
     write, destination = {
@@ -19,7 +18,7 @@ def export(reader: SnapshotReader, to: str, path: Path, *, strict: bool = False)
         "jsonl": (jsonl_tables.write, new_folder(path)),
         "eee": (eee.write, new_folder(path)),
         "xlsx": (xlsx.write, new_file(path, xlsx.is_earlier_export)),
-        "pwc": (partial(pwc.write, strict=strict), new_file(path, pwc.is_earlier_export)),
+        "pwc": (pwc.write, new_file(path, pwc.is_earlier_export)),
     }[to]
     with destination as place:
         return write(reader, place)

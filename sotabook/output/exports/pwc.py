@@ -9,7 +9,6 @@ from contextlib import suppress
 from io import BufferedIOBase
 from pathlib import Path
 
-import msgspec
 from msgspec.json import encode
 
 from sotabook.output.exports.boards import Entry, JoinedBoard, joined_boards
@@ -21,30 +20,25 @@ from sotabook.urls import is_web_url
 # Every task starts alike, which also tells our files from anyone else's.
 _TASK_START = b'\n{"source_link":{"title":"Exported by sotabook","url":""},"task":'
 _TASK_MIDDLE = b',"description":"","categories":[],"synonyms":[],"subtasks":[],"datasets":['
+_EXTRA_DATA = "uses_additional_data"  # the one setting that the form has a key for
 _DECIMAL = r"[0-9]{1,40}+(?:\.[0-9]{1,40}+)?+"
 _PLAIN_VALUE = re.compile(
     rf"(?P<number>-?{_DECIMAL})%?(?: ?± ?(?P<spread>{_DECIMAL})%?)?(?: ?(?P<suffix>[A-Za-zµ/]++))?"
 )
 _POWERS = {"k": 3, "K": 3, "M": 6, "B": 9, "G": 9, "T": 12}
 
-_EXTRA_KEY = Note(
-    "row",
-    "The extra key `configuration` is on {}. sota-extractor refuses it; --strict writes a file "
-    "for that reader.",
-)
 _RESPELLED = Note("score", "The number stands in for the page's spelling, such as 0,5, in {}.")
 _WIDENED = Note("date", "The form knows only days, so the first day stands in for {}.")
 
 
-def write(reader: SnapshotReader, file: Path, *, strict: bool = False) -> Summary:
-    """`strict` keeps to the keys that sota-extractor's schema knows."""
+def write(reader: SnapshotReader, file: Path) -> Summary:
     summary = reader.summary()
     # Readers keep one entry a task name, but boards arrive by ID: so they wait on disk.
     places: dict[str, list[tuple[int, int]]] = defaultdict(list)
     with tempfile.TemporaryFile(dir=file.parent) as waiting, _open(file, "wb") as out:
         for board in joined_boards(reader):
             task = board.benchmark.task or board.benchmark.title
-            dataset = encode(_dataset(board, strict, summary))
+            dataset = encode(_dataset(board, summary))
             places[task].append((waiting.tell(), waiting.write(dataset)))
         out.write(b"[")
         for number, task in enumerate(sorted(places)):
@@ -88,7 +82,7 @@ def _open(file: Path, mode: str) -> BufferedIOBase:
     return file.open("wb") if mode == "wb" else file.open("rb")
 
 
-def _dataset(board: JoinedBoard, strict: bool, summary: Summary) -> dict[str, object]:
+def _dataset(board: JoinedBoard, summary: Summary) -> dict[str, object]:
     benchmark = board.benchmark
     url = benchmark.url if is_web_url(benchmark.url or "") else None
     return {
@@ -99,18 +93,18 @@ def _dataset(board: JoinedBoard, strict: bool, summary: Summary) -> dict[str, ob
         "subdatasets": [],
         "sota": {
             "metrics": list(board.metrics),
-            "rows": [_row(entry, strict, summary) for entry in board.entries],
+            "rows": [_row(entry, summary) for entry in board.entries],
         },
     }
 
 
-def _row(entry: Entry, strict: bool, summary: Summary) -> dict[str, object]:
+def _row(entry: Entry, summary: Summary) -> dict[str, object]:
     result, paper = entry.result, entry.paper
     values = {score.metric: written_value(score) for score in entry.scores}
     row: dict[str, object] = {
         "model_name": result.method,
         "metrics": values,
-        "paper_title": (paper and paper.title) or "",
+        "paper_title": (paper.title if paper else result.citation) or "",
         "paper_url": (paper and paper.url) or "",
         "paper_date": result.result_date,
         "code_links": _links("Code", result.code_url),
@@ -118,11 +112,11 @@ def _row(entry: Entry, strict: bool, summary: Summary) -> dict[str, object]:
     }
     summary.notes[_RESPELLED] += sum(values[one.metric] != one.value_text for one in entry.scores)
     summary.notes[_WIDENED] += result.date_precision in ("month", "year")
-    if result.config_json and strict:
+    if result.config_json:
+        # sota-extractor refuses any key that it does not know, so a link's title must carry this.
         row["model_links"] = [{"title": f"Configuration: {result.config_json}", "url": ""}]
-    elif result.config_json:
-        row["configuration"] = msgspec.Raw(result.config_json)
-        summary.notes[_EXTRA_KEY] += 1
+    if any((one.key, one.value_text) == (_EXTRA_DATA, "true") for one in entry.configs):
+        row[_EXTRA_DATA] = True
     return row
 
 
