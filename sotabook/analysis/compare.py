@@ -105,12 +105,18 @@ def best_of(
     scored = [entry for entry in entries if _value(entry, metric.name) is not None]
     if left_out := len(entries) - len(scored):
         notes.append(f"left out: {counted(left_out, 'result')} with no number for `{metric.name}`")
+    groups = _groups(scored, keys.values())
+    ranks = {key: rank for group in groups for key, rank in _ranks(group, metric).items()}
+    # A loser with a doubtful number, such as 0.95 among percentages, may be the true winner.
+    doubts = (
+        issue for each in entries if ranks.get(each.result_id) != 1 for issue in each.warnings
+    )
+    notes += [f"on other results, {line}" for line in summarize(doubts)]
     notes += _board_notes(board, [metric], entries)
 
     labels = board.key_labels()
     rows, winners = [], []
-    for group in _groups(scored, keys.values()):
-        ranks = _ranks(group, metric)
+    for group in groups:
         leaders = [entry for entry in group if ranks[entry.result_id] == 1]
         differing = [
             label

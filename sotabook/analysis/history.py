@@ -122,10 +122,11 @@ def _new_bests(
     folder: SnapshotFolder, changes: list[Change]
 ) -> Iterator[tuple[Change, dict[str, object]]]:
     """Scores that the site added or improved and that now lead their metric."""
+    reread = {change.subject for change in changes if change.cause != "site"}
     news = {
         (change.benchmark_id, change.result_id, change.metric): change
         for change in changes
-        if change.cause == "site"
+        if change.subject not in reread
         and change.change != "removed"
         and change.result_id
         and change.subject[-1] is None

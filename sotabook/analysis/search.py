@@ -1,5 +1,6 @@
 """Benchmarks, methods and papers by the words in their names."""
 
+import re
 from typing import Any
 
 from sotabook.analysis.answer import Answer
@@ -19,6 +20,10 @@ _COLUMNS: dict[str, ColumnType] = {
 }
 _PLACE = "the snapshot"
 
+# A paper is also found by a whole ID, by itself or inside a link.
+_IDENTIFIER = re.compile(r"[0-9a-f]{24}|[0-9]{4}\.[0-9]{4,5}|[a-z-]{2,12}/[0-9]{7}|10\.[0-9]+/\S+")
+_HAS_IDENTIFIER = "list_has_any([paper_id, arxiv_id, doi], $identifiers) OR url = $text"
+
 
 def search(
     folder: SnapshotFolder,
@@ -29,7 +34,8 @@ def search(
     limit: int | None = None,
 ) -> Answer:
     """Rows that hold every word of `text`: benchmarks, then methods on each board, then papers."""
-    if not text.split():
+    text = text.strip()
+    if not text:
         raise UsageError("give some text to search for")
     if limit is not None and limit < 1:
         raise UsageError(f"the limit must be at least 1, not {limit}")
@@ -37,17 +43,22 @@ def search(
     tests, parameters = _result_tests(folder, names, where or {})
     if from_origin_paper:
         tests.append("from_origin_paper")
-    parameters |= words | {"text": text.strip(), "limit": limit and limit + 1}
+    parameters |= words | {"text": text, "limit": limit and limit + 1}
+
+    queries = {kind: (query, parameters) for kind, query in _queries(list(words), tests).items()}
+    if identifiers := _IDENTIFIER.findall(text.lower()):
+        query = f"{queries['paper'][0]} OR {_HAS_IDENTIFIER}"
+        queries["paper"] = query, parameters | {"identifiers": identifiers}
 
     rows: list[dict[str, Any]] = []
     notes = []
-    for kind, query in _queries(list(words), tests).items():
+    for kind, (query, values) in queries.items():
         ordered = (
             f"SELECT * FROM ({query}) AS found(name, benchmark_id, results, paper_id, url) "
             "ORDER BY lower(name) = lower($text) DESC NULLS LAST, results DESC, "
             "length(name), name, benchmark_id, paper_id LIMIT $limit"
         )
-        found = select(folder, ordered, **parameters)
+        found = select(folder, ordered, **values)
         rows += [dict(zip(_COLUMNS, (kind, *row), strict=True)) for row in found[:limit]]
         if limit and len(found) > limit:
             notes.append(f"more than {limit:,} {kind}s match; add a word, or use --limit 0 for all")
@@ -55,31 +66,31 @@ def search(
 
 
 def _queries(words: list[str], tests: list[str]) -> dict[str, str]:
-    def has_words(*columns: str) -> str:
+    """With `tests`, only results that pass count, and what has none of those is left out."""
+    results = f"(SELECT * FROM {{results}} AS result WHERE {' AND '.join(tests) or 'true'})"
+
+    def has_words(*texts: str) -> str:
         return " AND ".join(
-            f"({' OR '.join(f'contains(lower({column}), lower(${word}))' for column in columns)})"
+            f"({' OR '.join(f'contains({text}, lower(${word}))' for text in texts)})"
             for word in words
         )
 
-    results = f"(SELECT * FROM {{results}} AS result WHERE {' AND '.join(tests) or 'true'})"
+    def counted_by(key: str) -> str:
+        counts = f"SELECT {key}, count(*) AS n FROM {results} GROUP BY {key}"
+        return f"JOIN ({counts}) USING ({key})" if tests else ""
 
-    def counting(key: str) -> str:
-        return f"JOIN (SELECT {key}, count(*) AS n FROM {results} GROUP BY {key}) USING ({key})"
-
-    benchmark_count, benchmark_join = ("n", counting("benchmark_id")) if tests else ("", "")
-    paper_count, paper_join = ("n", counting("paper_id")) if tests else ("", "")
     return {
         "benchmark": f"""
-            SELECT title, benchmark_id, {benchmark_count or "results_parsed"}, NULL, url
-            FROM {{benchmarks}} {benchmark_join}
-            WHERE {has_words("title", "benchmark_id", "task", "dataset")}""",
+            SELECT title, benchmark_id, {"n" if tests else "results_parsed"}, NULL, url
+            FROM {{benchmarks}} {counted_by("benchmark_id")}
+            WHERE {has_words("lower(title)", "benchmark_id", "lower(task)", "lower(dataset)")}""",
         "method": f"""
             SELECT method, benchmark_id, count(*), NULL, NULL FROM {results}
-            WHERE {has_words("method")} GROUP BY method, benchmark_id""",
+            WHERE {has_words("lower(method)")} GROUP BY method, benchmark_id""",
         "paper": f"""
-            SELECT title, NULL, {paper_count or "NULL::BIGINT"}, paper_id, url
-            FROM {{papers}} {paper_join}
-            WHERE {has_words("title", "paper_id", "arxiv_id", "doi")}""",
+            SELECT title, NULL, {"n" if tests else "NULL::BIGINT"}, paper_id, url
+            FROM {{papers}} {counted_by("paper_id")}
+            WHERE {has_words("lower(title)")}""",
     }
 
 
@@ -105,10 +116,10 @@ def _result_tests(
         parameters[f"keys{at}"] = [key for key in keys if names.identity(key) == condition.key]
         parameters[f"texts{at}"] = sorted(condition.texts)
         recorded = (
-            "EXISTS (SELECT 1 FROM {configs} AS config WHERE value_text IS NOT NULL "
+            "SELECT 1 FROM {configs} AS config WHERE value_text IS NOT NULL "
             "AND config.benchmark_id = result.benchmark_id AND config.result_id = result.result_id "
             f"AND key IN (SELECT unnest($keys{at}))"
         )
-        fits = f"{recorded} AND value_text IN (SELECT unnest($texts{at}::VARCHAR[])))"
-        tests.append(f"({fits} OR NOT {recorded}))" if condition.or_missing else fits)
+        fits = f"EXISTS ({recorded} AND value_text IN (SELECT unnest($texts{at}::VARCHAR[])))"
+        tests.append(f"({fits} OR NOT EXISTS ({recorded}))" if condition.or_missing else fits)
     return tests, parameters

@@ -42,7 +42,7 @@ def read_status(data: Path) -> tuple[LastRun | None, Contents | None]:
     incomplete = "SELECT benchmark_id FROM {benchmarks} WHERE NOT complete ORDER BY ALL"
     failed = "SELECT url, status, error FROM {pages} WHERE error IS NOT NULL ORDER BY url"
     issues = """
-        SELECT severity, code, count(*) AS n FROM {issues} GROUP BY ALL
+        SELECT severity, code, count(*) AS n FROM {issues} GROUP BY severity, code
         ORDER BY list_position(['error', 'warning', 'info'], severity), n DESC, code
     """
     return run, Contents(
