@@ -44,7 +44,7 @@ class Tables:
     def result(self, board, method, scores, config=None, rank=None, **columns):
         """`scores` gives each metric a number, or a number and its text."""
         key = {"benchmark_id": board["benchmark_id"], "result_id": f"r{len(self.rows['results'])}"}
-        config_json = json.dumps(config) if config else None
+        config_json = msgspec.json.encode(config).decode() if config else None
         result = self.add("results", **key, method=method, config_json=config_json, **columns)
         for name, setting in (config or {}).items():
             number = None if isinstance(setting, str) else setting

@@ -83,7 +83,7 @@ def test_a_workbook_that_someone_has_saved_since_is_left_alone(data, tmp_path):
     file = tmp_path / "book.xlsx"
     export(data, "xlsx", file)
     book = openpyxl.load_workbook(file)
-    book.properties.lastModifiedBy = "An analyst"
+    book.active["A2"] = "my note"
     book.save(file)
     assert attempt(data, "xlsx", file).code == 2
 

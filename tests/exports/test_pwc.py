@@ -38,6 +38,8 @@ def only_row(file):
         (0.93, "0.930", None, "0.930"),
         (92.1, "92.1%", None, "92.1%"),
         (70.3, "70.3 ± 0.2", 0.2, "70.3 ± 0.2"),
+        (4.4, "4.4 %", None, "4.4 %"),
+        (79.6, "79.6*", None, "79.6*"),
         (34e6, "34M", None, "34M"),
         (12.0, "12 ms", None, "12 ms"),
         (None, "biLSTM", None, "biLSTM"),
@@ -50,25 +52,7 @@ def test_a_value_keeps_its_text_only_where_that_is_plain(value, text, uncertaint
     assert written_value(score(value, text, uncertainty)) == written
 
 
-PIECES = [
-    "0",
-    "1",
-    "25",
-    "234",
-    ".",
-    ",",
-    "-",
-    "−",
-    " ",
-    "%",
-    "±",
-    " ± ",
-    "M",
-    "k",
-    "ms",
-    "e-7",
-    "*",
-]
+PIECES = [*"01.,-− %±Mk*", "25", "234", " ± ", "+/-", "ms", "e-7"]
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=500)
@@ -98,7 +82,7 @@ def test_a_row_has_only_the_forms_keys_and_still_its_configuration(tables, tmp_p
         "paper_url": "https://a.test/p",
         "paper_date": "2020-01-01",
         "code_links": [{"title": "Code", "url": "https://a.test/c"}],
-        "model_links": [{"title": 'Configuration: {"Shots": 5}', "url": ""}],
+        "model_links": [{"title": 'Configuration: {"Shots":5}', "url": ""}],
     }
     assert "stands in for 1 date" in summary
 
@@ -137,7 +121,7 @@ def test_importing_again_merges_no_boards_and_no_results(tables, tmp_path):
         scores = defaultdict(list)
         for row in rows(folder, "leaderboard"):
             scores[row["benchmark_id"]].append(
-                repr([row[c] for c in ("method", "metric", "value")])
+                repr([row[c] for c in ("method", "metric", "value", "config_json")])
             )
         return sorted(map(sorted, scores.values()))
 

@@ -23,7 +23,8 @@ _TASK_MIDDLE = b',"description":"","categories":[],"synonyms":[],"subtasks":[],"
 _EXTRA_DATA = "uses_additional_data"  # the one setting that the form has a key for
 _DECIMAL = r"[0-9]{1,40}+(?:\.[0-9]{1,40}+)?+"
 _PLAIN_VALUE = re.compile(
-    rf"(?P<number>-?{_DECIMAL})%?(?: ?± ?(?P<spread>{_DECIMAL})%?)?(?: ?(?P<suffix>[A-Za-zµ/]++))?"
+    rf"(?P<number>-?{_DECIMAL})%?(?: ?(?:±|\+/?-) ?(?P<spread>{_DECIMAL}))?"
+    r"(?: ?(?P<suffix>%|[A-Za-zµ/]++))?[*†‡]*+"
 )
 _POWERS = {"k": 3, "K": 3, "M": 6, "B": 9, "G": 9, "T": 12}
 
@@ -58,7 +59,7 @@ def is_earlier_export(file: Path) -> bool:
 
 
 def written_value(score: ScoreRow) -> str | float:
-    """The page's text where it is a plain number with a suffix at most, else the number itself.
+    """The page's text where it is a plain number with a suffix or mark, else the number itself.
 
     A text such as `1,234` was read with the help of its page, and alone might be read otherwise.
     """

@@ -34,8 +34,10 @@ class SheetWriter:
         self._header = workbook.add_format(
             {"bold": True, "font_color": "white", "bg_color": "#1F3A5F", "quote_prefix": True}
         )
-        self._date = workbook.add_format({"num_format": "yyyy-mm-dd"})
-        self._time = workbook.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        apart = {"align": "right", "indent": 1}  # from the text in the next column
+        self._number = workbook.add_format(apart)
+        self._date = workbook.add_format(apart | {"num_format": "yyyy-mm-dd"})
+        self._time = workbook.add_format(apart | {"num_format": "yyyy-mm-dd hh:mm:ss"})
 
     def free_name(self, title: str) -> str:
         """A name that Excel accepts and no other sheet has."""
@@ -61,7 +63,7 @@ class SheetWriter:
         first_rows = list(islice(rows, _ROWS_MEASURED))
         for column, header in enumerate(headers):
             lengths = (_shown_length(row[column]) for row in first_rows)
-            width = max(len(header) + 4, max(lengths, default=0) + 2)  # 4: the filter's button
+            width = max(len(header) + 4, max(lengths, default=0) + 3)  # 4: the filter's button
             sheet.set_column(column, column, min(width, widest))
             sheet.write_string(0, column, self._fitted(header), self._header)
         last_row = 0
@@ -82,7 +84,7 @@ class SheetWriter:
             case bool():
                 sheet.write_boolean(row, column, value)
             case int() | float():
-                sheet.write_number(row, column, value)
+                sheet.write_number(row, column, value, self._number)
             case dt.datetime() if value.date() >= _FIRST_DATE:
                 sheet.write_datetime(row, column, value.replace(tzinfo=None), self._time)
             case dt.date() if value.toordinal() >= _FIRST_DATE.toordinal():

@@ -16,7 +16,7 @@ from sotabook.output.exports.summary import Note, Summary
 from sotabook.output.schema import TABLES
 from sotabook.output.tables import ConfigRow
 
-_AUTHOR = "sotabook"
+_SIGNATURE = b"Exported by sotabook"
 _MAX_BOARD_SHEETS = 30  # more tabs than this help nobody
 _GUIDE = "about"
 # What an analyst looks for fits on the first screen; the other columns follow in their own order.
@@ -37,7 +37,7 @@ def write(reader: SnapshotReader, file: Path) -> Summary:
     workbook = xlsxwriter.Workbook(str(file), options)
     created = reader.folder.manifest.created_at.replace(tzinfo=None)
     title = f"sotabook snapshot {reader.folder.name}"
-    workbook.set_properties({"author": _AUTHOR, "title": title, "created": created})
+    workbook.set_properties({"author": "sotabook", "title": title, "created": created})
     sheets = SheetWriter(workbook, summary, [*TABLES, _GUIDE])
     _add_table(sheets, reader, "leaderboard", leading=_LEADING)
     board_sheets = _add_boards(sheets, reader, summary)
@@ -49,13 +49,15 @@ def write(reader: SnapshotReader, file: Path) -> Summary:
         workbook.close()
     except FileCreateError as error:
         raise error.args[0] from error  # the OSError inside says what is wrong with the disk
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.comment = _SIGNATURE
     return summary
 
 
 def is_earlier_export(file: Path) -> bool:
-    """Whether we saved this workbook last. Excel puts the name of whoever saves it there."""
-    with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(file) as archive:
-        return f"<cp:lastModifiedBy>{_AUTHOR}<".encode() in archive.read("docProps/core.xml")
+    """A program that saves a workbook may keep its properties, but drops the zip file's comment."""
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
+        return archive.comment == _SIGNATURE
     return False
 
 
