@@ -39,8 +39,8 @@ _BETTER_HIGH = any_word(
 _BETTER_LOW = any_word(
     r"""
     errors?(?!_(?:detect|correct|recover)) err wer cer eer perplexity ppl bpc bpb bpd
-    bits?_(?:per_)?(?:char(?:acter)?|byte|dim) loss nll r?mse mae mape fid fvd kid lpips mpjpe epe ece fpr brier latency
-    (?:mean|median)_?r(?:ank)? hallucination_rate 错误率
+    bits?_(?:per_)?(?:char(?:acter)?|byte|dim) loss nll r?mse mae mape fid fvd kid lpips
+    mpjpe epe ece fpr brier latency (?:mean|median)_?r(?:ank)? hallucination_rate 错误率
     """
 )
 # These turn a metric into something else: a drop in accuracy is better low.

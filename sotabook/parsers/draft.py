@@ -65,10 +65,7 @@ class Draft:
             if value.number is None:
                 message = f"{metric.name} {text[:200]!r} is no single number; kept its text"
                 self.warn(result, "bad-value", message)
-        if len(units) > 1:
-            message = f"{metric.name} mixes {' and '.join(sorted(units))}; no value is converted"
-            self.report("mixed-units", "warning", message)
-        elif units:
+        if len(units) == 1:
             metric.unit = metric.unit or units.pop()
         self.board.metrics.append(metric)
 

@@ -1,39 +1,32 @@
 """Papers with Code's evaluation tables: a JSON list of tasks, plain or gzipped."""
 
-import codecs
-import gzip
 import io
 import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-import ijson
-
-from sotabook.errors import UnreadablePageError
 from sotabook.parsers.datasets import split_dataset
 from sotabook.parsers.document import Document
 from sotabook.parsers.draft import Draft
 from sotabook.parsers.identifiers import page_slug, slugify
+from sotabook.parsers.json_stream import GZIP_START, json_events
 from sotabook.parsers.pwc_rows import add_rows
-from sotabook.parsers.pwc_stream import Events, Heading, Table, read_tables
+from sotabook.parsers.pwc_stream import Heading, Table, read_tables
 from sotabook.records import Board, Page, ParseOptions
 from sotabook.urls import is_web_url, source_of
 
-_GZIP = b"\x1f\x8b"
 _HEAD = 1 << 20  # of decompressed text
-_CHUNK = 2 << 20  # the JSON parser reads an unfinished string again with each chunk
 
 _START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
 _DATASETS = re.compile(r'"datasets"\s*+:\s*+\[')
-_TABLE = re.compile(r'"sota"\s*+:\s*+\{')
-_SUBTASKS = re.compile(r'"subtasks"\s*+:\s*+\[')
+_OWN_KEY = re.compile(r'"(?:sota"\s*+:\s*+\{|subtasks"\s*+:\s*+\[|dataset"\s*+:\s*+")')
 
 
 def looks_like_dump(head: bytes) -> bool:
     """Whether a file that starts with these bytes is a dump."""
-    if head.startswith(_GZIP):
+    if head.startswith(GZIP_START):
         try:
             head = zlib.decompressobj(wbits=31).decompress(head, _HEAD)
         except zlib.error:
@@ -52,62 +45,16 @@ def read_boards(stream: BinaryIO, url: str, options: ParseOptions) -> Iterator[B
     """One board for each table. Keep none of them if this ends in UnreadablePageError."""
     start = page_slug(url)
     seen: Counter[str] = Counter()
-    try:
-        for path, table in read_tables(_events(stream)):
-            slug = "/".join([start, *(slugify(heading.name) or heading.kind for heading in path)])
-            seen[slug] += 1
-            # No name gives two dashes in a row, so a repeat cannot take another board's slug.
-            slug += f"--{seen[slug]}" if seen[slug] > 1 else ""
-            yield _board(path, table, slug, url, options)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise UnreadablePageError(f"the gzip file is cut off or damaged ({error})") from None
-    except (ijson.JSONError, UnicodeDecodeError, ArithmeticError) as error:
-        place = f" after {seen.total():,} tables" if seen else ""
-        raise UnreadablePageError(f"the dump {_fault(error)}{place}") from None
+    for path, table in read_tables(json_events(stream)):
+        slug = "/".join([start, *(slugify(heading.name) or heading.kind for heading in path)])
+        seen[slug] += 1
+        # No name gives two dashes in a row, so a repeat cannot take another board's slug.
+        slug += f"--{seen[slug]}" if seen[slug] > 1 else ""
+        yield _board(path, table, slug, url, options)
 
 
 def _is_dump(text: str) -> bool:
-    if not _START.match(text) or not _DATASETS.search(text):
-        return False
-    return bool(_TABLE.search(text) or _SUBTASKS.search(text))
-
-
-class _Rewound(io.RawIOBase):
-    """A stream that need not seek, with its first bytes put back."""
-
-    def __init__(self, head: bytes, rest: BinaryIO | gzip.GzipFile) -> None:
-        self.head = head
-        self.rest = rest
-
-    def readinto(self, buffer: Any) -> int:
-        size = len(buffer)
-        given, self.head = self.head[:size], self.head[size:]
-        given += self.rest.read(size - len(given))
-        buffer[: len(given)] = given
-        return len(given)
-
-
-def _events(stream: BinaryIO) -> Events:
-    source: BinaryIO | gzip.GzipFile = stream
-    head = stream.read(len(codecs.BOM_UTF8))
-    if head.startswith(_GZIP):
-        source = gzip.GzipFile(fileobj=_Rewound(head, stream), mode="rb")
-        head = source.read(len(codecs.BOM_UTF8))
-    text = _Rewound(head.removeprefix(codecs.BOM_UTF8), source)
-    events: Events = ijson.basic_parse(text, buf_size=_CHUNK, multiple_values=True)
-    return events
-
-
-def _fault(error: Exception) -> str:
-    if isinstance(error, ArithmeticError):
-        return "holds a number that is too large to read"
-    detail = error.args[0] if isinstance(error, ijson.JSONError) else "invalid UTF-8"
-    if isinstance(detail, bytes):
-        detail = detail.decode(errors="replace")
-    reason, *lines = (line.strip() for line in detail.splitlines())
-    if "premature EOF" in reason or "Incomplete JSON" in reason:
-        return "is cut off"
-    return f"is not JSON ({reason.rstrip('.')}{f', near {lines[0]!r}' if lines else ''})"
+    return bool(_START.match(text) and _DATASETS.search(text) and _OWN_KEY.search(text))
 
 
 def _board(path: list[Heading], table: Table, slug: str, url: str, options: ParseOptions) -> Board:

@@ -1,16 +1,14 @@
 """Walk a Papers with Code dump event by event, holding one table in memory at a time."""
 
-import json
 import tempfile
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO
 
 import msgspec
 from msgspec import Struct
 
 from sotabook.errors import UnreadablePageError
-
-Events = Iterator[tuple[str, Any]]  # as from `ijson.basic_parse`
+from sotabook.parsers.json_stream import Events, items, json_text, keys_inside, members, text_of
 
 _DEEPEST = 50  # subtasks and subdatasets inside each other
 _HELD_IN_MEMORY = 16 << 20
@@ -19,7 +17,6 @@ _NAMES = ("task", "dataset", "subdataset")
 _LINKS = ("source_link", "dataset_links")
 _IGNORED = ("categories", "synonyms", "dataset_citations", "is_subdataset")
 _ROW_TEXTS = frozenset(("model_name", "paper_title", "paper_url", "paper_date"))
-_STARTS = ("start_map", "start_array")
 
 
 class Link(Struct, array_like=True, gc=False):
@@ -58,7 +55,7 @@ class Heading(Struct):
 def read_tables(events: Events) -> Iterator[tuple[list[Heading], Table]]:
     """Each table, with the tasks and datasets above it."""
     for event, value in events:
-        for start, scalar in _items(events, event, value):
+        for start, scalar in items(events, event, value):
             # A task's name may come after its tables, so these wait in a file until the task ends.
             with tempfile.SpooledTemporaryFile(_HELD_IN_MEMORY) as waiting:
                 walk = _Walk(events, waiting)
@@ -77,70 +74,74 @@ class _Walk:
     def heading(self, event: str, value: object, above: list[Heading], kind: str) -> None:
         if event != "start_map":
             place = " / ".join(filter(None, (heading.name for heading in above))) or "the dump"
-            found = _json_text(self.events, event, value)[:60]
+            found = json_text(self.events, event, value)[:60]
             raise UnreadablePageError(f"a {kind} in {place} should be an object, and is {found}")
         if len(above) >= _DEEPEST:
             raise UnreadablePageError(f"tasks and datasets are nested over {_DEEPEST} deep")
         path = [*above, Heading(kind)]
-        for key, event, value in _members(self.events):
+        for key, event, value in members(self.events):
             self._member(path, key, event, value)
 
     def _member(self, path: list[Heading], key: str, event: str, value: object) -> None:
         events, heading = self.events, path[-1]
         if key in _CHILDREN:
-            for start, scalar in _items(events, event, value):
+            for start, scalar in items(events, event, value):
                 self.heading(start, scalar, path, _CHILDREN[key])
         elif key == "sota":
             table = _table(events, event, value)
             if table.metrics or table.rows or table.misshapen or table.unknown_keys:
                 self.tables.append((path, self.waiting.write(msgspec.msgpack.encode(table))))
         elif key in _NAMES:
-            heading.name = " ".join(_text(events, event, value).split()) or heading.name
+            heading.name = " ".join(text_of(events, event, value).split()) or heading.name
         elif key == "description":
-            heading.description = _text(events, event, value).strip()
+            heading.description = text_of(events, event, value).strip()
         elif key in _LINKS:
             heading.links += _links(events, event, value)
-        elif _text(events, event, value) and key not in _IGNORED:
+        elif "sota" in keys_inside(events, event):
+            raise UnreadablePageError(
+                f"tables stand under the key {key[:80]!r}; a dump is a plain list of tasks"
+            )
+        elif key not in _IGNORED and event != "null":
             heading.unknown_keys.append(key)
 
 
 def _table(events: Events, event: str, value: object) -> Table:
     table = Table()
     if event != "start_map":
-        _note_misshapen(table, "`sota`", _text(events, event, value))
+        _note_misshapen(table, "`sota`", text_of(events, event, value))
         return table
-    for key, event, value in _members(events):
+    for key, event, value in members(events):
         if key == "metrics":
-            table.metrics += (_text(events, *item) for item in _items(events, event, value))
+            table.metrics += (text_of(events, *item) for item in items(events, event, value))
         elif key == "rows":
-            for start, scalar in _items(events, event, value):
+            for start, scalar in items(events, event, value):
                 if start == "start_map":
                     table.rows.append(_row(events, table))
                 else:
-                    _note_misshapen(table, "a row", _json_text(events, start, scalar))
-        elif _text(events, event, value):
+                    _note_misshapen(table, "a row", json_text(events, start, scalar))
+        elif text_of(events, event, value):
             table.unknown_keys[key] = None
     return table
 
 
 def _row(events: Events, table: Table) -> Row:
     row = Row()
-    for key, event, value in _members(events):
+    for key, event, value in members(events):
         if key in _ROW_TEXTS:
-            row.texts[key] = _text(events, event, value).strip()
+            row.texts[key] = text_of(events, event, value).strip()
         elif key == "metrics" and event == "start_map":
-            row.metrics += [(name, _text(events, e, v).strip()) for name, e, v in _members(events)]
+            row.metrics += [(name, text_of(events, e, v).strip()) for name, e, v in members(events)]
         elif key == "metrics":
-            _note_misshapen(table, "a row's `metrics`", _text(events, event, value))
+            _note_misshapen(table, "a row's `metrics`", text_of(events, event, value))
         elif key == "code_links":
             row.code_links += _links(events, event, value)
         elif key == "model_links":
             row.model_links += _links(events, event, value)
         elif key == "configuration":
-            row.configuration = _text(events, event, value)
+            row.configuration = text_of(events, event, value)
         elif key == "uses_additional_data":
-            row.uses_additional_data = _text(events, event, value).lower() in ("true", "1", "yes")
-        elif _text(events, event, value):
+            row.uses_additional_data = text_of(events, event, value).lower() in ("true", "1", "yes")
+        elif text_of(events, event, value):
             table.unknown_keys[key] = None
     return row
 
@@ -152,63 +153,10 @@ def _note_misshapen(table: Table, what: str, text: str) -> None:
 
 def _links(events: Events, event: str, value: object) -> list[Link]:
     links = []
-    for start, scalar in _items(events, event, value):
+    for start, scalar in items(events, event, value):
         if start == "start_map":
-            fields = {key: _text(events, e, v).strip() for key, e, v in _members(events)}
+            fields = {key: text_of(events, e, v).strip() for key, e, v in members(events)}
             links.append(Link(fields.get("title", ""), fields.get("url", "")))
         else:
-            links.append(Link(url=_text(events, start, scalar).strip()))
+            links.append(Link(url=text_of(events, start, scalar).strip()))
     return links
-
-
-def _members(events: Events) -> Iterator[tuple[str, str, Any]]:
-    """An open object's keys, each with the first event of its value, which the caller reads."""
-    for event, key in events:
-        if event == "end_map":
-            return
-        event, value = next(events)
-        yield key, event, value
-
-
-def _items(events: Events, event: str, value: object) -> Events:
-    """The first event of each item but null. A value without a list around it is one item."""
-    if event == "start_array":
-        for item in events:
-            if item[0] == "end_array":
-                return
-            if item[0] != "null":
-                yield item
-    elif event != "null":
-        yield event, value
-
-
-def _text(events: Events, event: str, value: object) -> str:
-    if isinstance(value, str):
-        return value
-    return "" if event == "null" else _json_text(events, event, value)
-
-
-def _json_text(events: Events, event: str, value: object) -> str:
-    """The value that starts with this event, as JSON. It needs no recursion, however deep."""
-    pieces: list[str] = []
-    depth = 0
-    while True:
-        ends = event in ("end_map", "end_array")
-        if pieces and not ends and pieces[-1][-1] not in "[{:":
-            pieces.append(",")
-        pieces.append(_token(event, value))
-        depth += (event in _STARTS) - ends
-        if not depth:
-            return "".join(pieces)
-        event, value = next(events)
-
-
-_BRACKETS = {"start_map": "{", "end_map": "}", "start_array": "[", "end_array": "]"}
-
-
-def _token(event: str, value: object) -> str:
-    if event == "number":
-        return str(value)
-    if event in _BRACKETS:
-        return _BRACKETS[event]
-    return json.dumps(value, ensure_ascii=False) + (":" if event == "map_key" else "")

@@ -1,14 +1,17 @@
 """Scores that do not fit their metric's scale."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from statistics import median
 
 from msgspec import Struct
 
 from sotabook.output.tables import MetricRow, ScoreRow
 from sotabook.parsers.directions import any_word, is_derived
+from sotabook.parsers.values import read_value
 
 Doubt = tuple[str, str, ScoreRow]  # code, message, and the score that it concerns
 
@@ -65,6 +68,8 @@ def _scale_of(metric: str) -> _Scale:
 
 def doubtful_scores(metric: MetricRow, scores: list[ScoreRow]) -> Iterator[Doubt]:
     """Most boards are cleared by their lowest and highest value alone."""
+    if worded := [score for score in scores if score.value_text[-1:].isalpha()]:
+        yield from _mixed_units(worded)
     scale = _scale_of(metric.metric)
     values = [score.value for score in scores if score.value is not None]
     if not values or scale.no_share:
@@ -87,6 +92,20 @@ def _numbered(scores: list[ScoreRow]) -> list[tuple[float, ScoreRow]]:
 
 def _is_fraction(value: float, score: ScoreRow) -> bool:
     return 0 < value <= 1 and "%" not in score.value_text
+
+
+def _mixed_units(scores: list[ScoreRow]) -> Iterator[Doubt]:
+    by_unit: defaultdict[str, list[ScoreRow]] = defaultdict(list)
+    for score in scores:
+        if (value := read_value(score.value_text)) and value.unit:
+            by_unit[value.unit.lower()].append(score)
+    usual, *others = sorted(by_unit.values(), key=len, reverse=True) or [[]]
+    for score in chain.from_iterable(others):
+        message = (
+            f"{score.metric} {score.value_text} is in another unit than {usual[0].value_text}; "
+            "nothing is converted, so its rank may mislead"
+        )
+        yield "mixed-units", message, score
 
 
 def _mixed_scales(scores: list[tuple[float, ScoreRow]], *, is_error: bool) -> Iterator[Doubt]:

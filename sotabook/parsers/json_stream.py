@@ -1,0 +1,141 @@
+"""JSON of any size as a stream of events, from a plain or gzipped file."""
+
+import codecs
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+import ijson
+
+from sotabook.errors import UnreadablePageError
+
+Events = Iterator[tuple[str, Any]]  # as from `ijson.basic_parse`
+
+GZIP_START = b"\x1f\x8b"
+_CHUNK = 2 << 20  # the parser reads an unfinished string again with each chunk
+_MOST_DIGITS = 4300  # Python's limit for an integer, beyond which ijson's C parser misbehaves
+_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
+_BRACKETS = {"start_map": "{", "end_map": "}", "start_array": "[", "end_array": "]"}
+_DEPTH_CHANGE = {"start_map": 1, "end_map": -1, "start_array": 1, "end_array": -1}
+
+
+def json_events(stream: BinaryIO) -> Events:
+    """Raises UnreadablePageError on reaching the place where the file is cut off or damaged."""
+    try:
+        source: BinaryIO | gzip.GzipFile = stream
+        head = stream.read(len(codecs.BOM_UTF8))
+        if head.startswith(GZIP_START):
+            source = gzip.GzipFile(fileobj=_Rewound(head, stream), mode="rb")
+            head = source.read(len(codecs.BOM_UTF8))
+        text = _DigitGuard(head.removeprefix(codecs.BOM_UTF8), source)
+        yield from ijson.basic_parse(text, buf_size=_CHUNK, multiple_values=True)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise UnreadablePageError(f"the gzip file is cut off or damaged ({error})") from None
+    except ArithmeticError:
+        raise UnreadablePageError("the file holds a number that is too large to read") from None
+    except UnicodeDecodeError:
+        raise UnreadablePageError("the file holds a string that is not valid Unicode") from None
+    except ijson.JSONError as error:
+        raise UnreadablePageError(_fault(error.args[0])) from None
+
+
+def _fault(detail: str | bytes) -> str:
+    text = detail.decode(errors="replace") if isinstance(detail, bytes) else detail
+    reason, *lines = (line.strip() for line in text.splitlines())
+    if "premature EOF" in reason or "Incomplete JSON" in reason:
+        return "the file is cut off before the end of its JSON"
+    near = f", near {lines[0]!r}" if lines else ""
+    return f"the file is not valid JSON ({reason.rstrip('.')}{near})"
+
+
+class _Rewound(io.RawIOBase):
+    """A stream that need not seek, with its first bytes put back."""
+
+    def __init__(self, head: bytes, rest: BinaryIO | gzip.GzipFile) -> None:
+        self._head = head
+        self._rest = rest
+
+    def readinto(self, buffer: Any) -> int:
+        chunk = self._next_chunk(len(buffer))
+        buffer[: len(chunk)] = chunk
+        return len(chunk)
+
+    def _next_chunk(self, size: int) -> bytes:
+        given, self._head = self._head[:size], self._head[size:]
+        return given + self._rest.read(size - len(given))
+
+
+class _DigitGuard(_Rewound):
+    _tail = b""
+
+    def _next_chunk(self, size: int) -> bytes:
+        chunk = super()._next_chunk(size)
+        digits = self._tail + chunk.translate(_DIGITS_TO_ZERO)
+        if b"0" * (_MOST_DIGITS + 1) in digits:
+            raise OverflowError
+        self._tail = digits[-_MOST_DIGITS:]
+        return chunk
+
+
+def members(events: Events) -> Iterator[tuple[str, str, Any]]:
+    """An open object's keys, each with the first event of its value, which the caller reads."""
+    for event, key in events:
+        if event == "end_map":
+            return
+        event, value = next(events)
+        yield key, event, value
+
+
+def items(events: Events, event: str, value: object) -> Events:
+    """The first event of each item but null. A value without a list around it is one item."""
+    if event == "start_array":
+        for item in events:
+            if item[0] == "end_array":
+                return
+            if item[0] != "null":
+                yield item
+    elif event != "null":
+        yield event, value
+
+
+def keys_inside(events: Events, event: str) -> Iterator[str]:
+    """Pass over the value that starts with this event, giving its keys at every depth."""
+    depth = _DEPTH_CHANGE.get(event, 0)
+    while depth:
+        event, value = next(events)
+        depth += _DEPTH_CHANGE.get(event, 0)
+        if event == "map_key":
+            yield value
+
+
+def text_of(events: Events, event: str, value: object) -> str:
+    """A string as it is, null as nothing, and any other value as JSON."""
+    if isinstance(value, str):
+        return value
+    return "" if event == "null" else json_text(events, event, value)
+
+
+def json_text(events: Events, event: str, value: object) -> str:
+    """The value that starts with this event, as JSON. It needs no recursion, however deep."""
+    pieces: list[str] = []
+    depth = 0
+    while True:
+        change = _DEPTH_CHANGE.get(event, 0)
+        if pieces and change >= 0 and pieces[-1][-1] not in "[{:":
+            pieces.append(",")
+        pieces.append(_token(event, value))
+        depth += change
+        if not depth:
+            return "".join(pieces)
+        event, value = next(events)
+
+
+def _token(event: str, value: object) -> str:
+    if event == "number":
+        return str(value)
+    if event in _BRACKETS:
+        return _BRACKETS[event]
+    return json.dumps(value, ensure_ascii=False) + (":" if event == "map_key" else "")

@@ -1,0 +1,228 @@
+import datetime as dt
+import gzip
+import io
+import json
+import tracemalloc
+
+import pytest
+
+from sotabook.errors import UnreadablePageError
+from sotabook.parsers import json_stream, pwc, pwc_stream
+from sotabook.parsers.registry import parse_page
+from sotabook.records import Paper, ParseOptions
+from tests.support import SHARED, needs_shared
+
+
+def row(name="A", metrics=None, **fields):
+    return {"model_name": name, "metrics": metrics or {"F1": "90.1"}, **fields}
+
+
+def dataset(name, *rows, metrics=("F1",), key="dataset", **fields):
+    return {key: name, "sota": {"metrics": list(metrics), "rows": list(rows or [row()])}, **fields}
+
+
+def dump(*datasets, **options):
+    return json.dumps([{"task": "QA", "datasets": list(datasets)}], **options).encode()
+
+
+def read(body, url="file:dump.json"):
+    return list(pwc.read_boards(io.BytesIO(body), url, ParseOptions()))
+
+
+def board_of(*rows, metrics=("F1",)):
+    [board] = read(dump(dataset("SQuAD", *rows, metrics=metrics)))
+    return board
+
+
+def codes(board):
+    return [issue.code for issue in board.issues]
+
+
+def scores(board):
+    return [(s.metric, s.value, s.value_text) for r in board.results for s in r.scores]
+
+
+TREE = [
+    {
+        "task": "Vision",
+        "datasets": [dataset("COCO (test)"), dataset("COCO test"), dataset("COCO test 2")],
+        "subtasks": [
+            {
+                "task": "Detection",
+                "source_link": {"title": "Home", "url": "https://home.test/"},
+                "datasets": [{"dataset": "VOC", "subdatasets": [dataset("val", key="subdataset")]}],
+            }
+        ],
+    }
+]
+
+
+def test_subtasks_and_subdatasets_become_boards_and_repeats_never_merge():
+    boards = read(json.dumps(TREE).encode(), "https://www.a.test/data/tables.json.gz")
+    assert [(b.benchmark_id, b.task, b.dataset_name, b.split) for b in boards] == [
+        ("a.test/data/tables/vision/coco-test", "Vision", "COCO", "test"),
+        ("a.test/data/tables/vision/coco-test--2", "Vision", "COCO", "test"),
+        ("a.test/data/tables/vision/coco-test-2", "Vision", "COCO", "test 2"),
+        ("a.test/data/tables/vision/detection/voc/val", "Detection", "VOC", "val"),
+    ]
+    assert (boards[-1].title, boards[-1].url) == ("Detection on VOC - val", "https://home.test/")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        json.dumps(TREE, sort_keys=True, indent=2).replace("\n", "\r\n").encode(),
+        json.dumps(TREE).encode("utf-8-sig"),
+        gzip.compress(json.dumps(TREE).encode("utf-8-sig"), mtime=0),
+        json.dumps(TREE[0]).encode(),
+    ],
+    ids=["names last", "BOM", "gzip", "one task"],
+)
+def test_another_spelling_of_a_dump_reads_the_same(body):
+    assert pwc.looks_like_dump(body)
+    assert read(body) == read(json.dumps(TREE).encode())
+
+
+def test_a_small_dump_is_a_page_in_any_encoding():
+    page = parse_page(json.dumps(TREE).encode("utf-16"), "file:dump.json")
+    assert (page.kind, page.boards) == ("leaderboard", read(json.dumps(TREE).encode()))
+
+
+@pytest.mark.parametrize(
+    "head", [b"", b"[]", b'{"datasets": ["a"]}', b'# "datasets": [ "sota": {', b"\x1f\x8bjunk"]
+)
+def test_other_files_are_no_dump(head):
+    assert not pwc.looks_like_dump(head)
+
+
+def test_a_row_gives_its_paper_date_code_and_configuration():
+    board = board_of(
+        row(
+            paper_title="BERT",
+            paper_url="https://arxiv.org/pdf/1810.04805v2.pdf",
+            paper_date="2018-10-11",
+            code_links=[{"title": "", "url": ""}, {"title": "x", "url": "https://code.test/a"}],
+            configuration={"Shots": 5, "Layers": [1, {"a": None}]},
+            uses_additional_data=True,
+        ),
+        row("B", paper_title="An unlinked paper", uses_additional_data=False),
+        row("C", model_links=[{"title": 'Configuration: {"Shots":1}', "url": ""}]),
+    )
+    a, b, c = board.results
+    url = "https://arxiv.org/pdf/1810.04805v2.pdf"
+    assert board.papers == [Paper("arxiv:1810.04805", url, "BERT", "1810.04805")]
+    assert (a.date, a.code_url) == (dt.date(2018, 10, 11), "https://code.test/a")
+    assert a.config_json == '{"Shots":5,"Layers":[1,{"a":null}],"uses_additional_data":true}'
+    assert (b.paper_id, b.citation, b.config_json) == (None, "An unlinked paper", None)
+    assert c.config_json == '{"Shots":1}'
+    assert board.issues == []
+
+
+def test_values_of_any_json_type_are_kept():
+    values = {"a": 17.3, "b": 5, "c": True, "d": [1, 2], "e": None, "f": "-", "g": "34M"}
+    board = board_of(row(metrics=values), metrics=values)
+    assert scores(board) == [
+        ("a", 17.3, "17.3"),
+        ("b", 5, "5"),
+        ("c", None, "true"),
+        ("d", None, "[1,2]"),
+        ("g", 34e6, "34M"),
+    ]
+    assert [(i.code, i.result_id) for i in board.issues] == [
+        ("bad-value", board.results[0].result_id)
+    ] * 2
+
+
+def test_metrics_get_their_direction_unit_and_parts():
+    values = {"EM/F1": "85.2/90.1", "Time ↓": "3 ms", "WER ": "5%"}
+    board = board_of(row(metrics=values), metrics=values)
+    assert [(m.name, m.unit, m.higher_is_better) for m in board.metrics] == [
+        ("EM", None, True),
+        ("F1", None, True),
+        ("Time", "ms", False),
+        ("WER", "%", False),
+    ]
+    assert [value for _, value, _ in scores(board)] == [85.2, 90.1, 3, 5]
+
+
+@pytest.mark.parametrize(
+    ("odd_row", "code", "score_count"),
+    [
+        (row(metrics={"F1": "1", "EM": "2"}), "metric-not-listed", 2),
+        (row(metrics={"F1": "1", "F1 ": "2"}), "repeated-metric", 2),
+        (row(""), "result-without-method", 1),
+        (row(paper_date="01/02/2024"), "bad-date", 1),
+        (row(configuration=[1]), "bad-config", 1),
+        (row(reviewer="x"), "unknown-field", 1),
+        (row(metrics=["90.1"]), "bad-row", 0),
+        ("just text", "bad-row", 0),
+    ],
+)
+def test_an_odd_row_is_reported_and_costs_no_other(odd_row, code, score_count):
+    board = board_of(odd_row, row("B"))
+    assert code in codes(board)
+    assert len(scores(board)) == score_count + 1
+    assert board.intact == (code != "bad-row")
+
+
+def test_a_deeply_nested_configuration_costs_that_field_only():
+    deep = "[" * 5000 + "]" * 5000
+    [board] = read(dump(dataset("D", row(configuration={"a": "@"}))).replace(b'"@"', deep.encode()))
+    assert (codes(board), scores(board)) == (["bad-config"], [("F1", 90.1, "90.1")])
+    assert board.results[0].config_text == f'{{"a":{deep}}}'
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_dump_that_is_cut_anywhere_is_unreadable(pack):
+    body = pack(json.dumps(TREE).encode())
+    for end in range(2, len(body), 7):
+        with pytest.raises(UnreadablePageError, match="cut off"):
+            read(body[:end])
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        (dump(dataset("D", row(metrics={"F1": float("nan")}))), "not valid JSON.*NaN"),
+        (dump(dataset("D")).replace(b'"90.1"', b"9" * 5000), "too large"),
+        (dump(dataset("D")).replace(b"90.1", b"\\udc00"), "Unicode"),
+        (dump("SQuAD"), 'a dataset in QA should be an object, and is "SQuAD"'),
+        (json.dumps({"tasks": TREE}).encode(), "under the key 'tasks'"),
+        (b'[{"subtasks":' * 1000, "nested over 50 deep"),
+    ],
+    ids=["NaN", "long integer", "surrogate", "no object", "wrapped", "deep"],
+)
+def test_a_damaged_dump_names_its_fault(body, reason):
+    with pytest.raises(UnreadablePageError, match=reason):
+        read(body)
+
+
+def test_one_task_that_holds_everything_is_not_held_in_memory(monkeypatch):
+    monkeypatch.setattr(json_stream, "_CHUNK", 1 << 14)
+    monkeypatch.setattr(pwc_stream, "_HELD_IN_MEMORY", 1 << 14)
+    rows = [row(f"M{n}", paper_title="words " * 500) for n in range(10)]
+    body = dump(*(dataset(f"D{n}", *rows) for n in range(200)), sort_keys=True)
+    tracemalloc.start()
+    boards = pwc.read_boards(io.BytesIO(body), "file:d.json", ParseOptions())
+    tasks = [board.task for board in boards]
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert tasks == ["QA"] * 200
+    assert peak < len(body) / 4
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["chexpert", "cmrc", "eff", "redditsota", "squad"])
+def test_a_real_dump_keeps_every_value(name):
+    body = (SHARED / f"data/pwc/evaluation-tables/{name}.json").read_bytes()
+    written = []
+
+    def collect(entry):
+        if "model_name" in entry:
+            written.extend((k.strip(), v.strip()) for k, v in entry["metrics"].items())
+        return entry
+
+    json.loads(body, object_hook=collect, parse_float=str, parse_int=str)
+    found = [(metric, text) for board in read(body) for metric, _, text in scores(board)]
+    assert written
+    assert sorted(found) == sorted(written)
