@@ -1,5 +1,6 @@
 """Small text rules that every stage must apply alike."""
 
+import json
 import re
 
 # Control characters, and the marks that reorder text on a screen.
@@ -19,3 +20,11 @@ def normalize_key(key: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def safe_json(value: object) -> str:
+    """Indented JSON that keeps text exact and readable, and cannot steer a terminal."""
+    text = json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False)
+    return _UNPRINTABLE.sub(
+        lambda found: found[0] if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text
+    )

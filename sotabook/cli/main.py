@@ -1,14 +1,14 @@
 """The `sotabook` command: finds the subcommand, and turns errors into one line and an exit code."""
 
-import os
+import signal
 import sys
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
-from sotabook.errors import SotabookError, UsageError
-from sotabook.text import printable
+from sotabook.cli import logs
+from sotabook.errors import Interrupted, SotabookError, UsageError, describe, signal_of
 from sotabook.version import __version__
 
 # Each command's module and function, in the order of `--help`.
@@ -44,6 +44,13 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"sotabook.cli.{module}"), function)
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt as stop:  # Click would make this exit 1, as if the run had failed
+            number = signal_of(stop)
+            _fail(f"stopped by {number.name}", 128 + number)
+
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="sotabook", message="%(prog)s %(version)s")
@@ -54,18 +61,24 @@ def cli() -> None:
     """
 
 
-def main(arguments: list[str] | None = None) -> None:
+def main(arguments: list[str] | None = None) -> NoReturn:
+    logs.configure()
+    earlier_handler = signal.signal(signal.SIGTERM, _interrupt)
     try:
         cli(arguments, prog_name="sotabook")
     except UsageError as error:
         _fail(str(error), 2)
-    except SotabookError as error:
-        _fail(str(error), 1)
-    except OSError as error:
-        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        _fail(f"{place}{error.strerror or error}", 1)
+    except (SotabookError, OSError) as error:
+        _fail(describe(error), 1)
+    finally:
+        signal.signal(signal.SIGTERM, earlier_handler)
+    sys.exit(0)
+
+
+def _interrupt(number: int, _frame: object) -> NoReturn:
+    raise Interrupted(signal.Signals(number))
 
 
 def _fail(message: str, exit_code: int) -> NoReturn:
-    click.echo(f"error: {printable(message)}", err=True)
+    logs.logger.error("%s", message, extra={"fields": {"event": "exit", "exit_code": exit_code}})
     sys.exit(exit_code)

@@ -40,10 +40,19 @@ def arrow_schema(name: str) -> pa.Schema:
 
 
 def to_arrow(name: str, rows: Sequence[Row]) -> pa.Table:
-    schema = arrow_schema(name)
-    columns = zip(*map(astuple, rows), strict=True) if rows else [()] * len(schema)
-    arrays = [pa.array(values, field.type) for values, field in zip(columns, schema, strict=True)]
-    return pa.Table.from_arrays(arrays, schema=schema)
+    return from_tuples(name, list(map(astuple, rows)))
+
+
+def from_tuples(name: str, rows: Sequence[Sequence[object]]) -> pa.Table:
+    """Rows in column order, as a table. A time may be a datetime or milliseconds."""
+    columns = TABLES[name].columns
+    values = zip(*rows, strict=True) if rows else [()] * len(columns)
+    arrays = [to_array(cells, column.type) for cells, column in zip(values, columns, strict=True)]
+    return pa.Table.from_arrays(arrays, schema=arrow_schema(name))
+
+
+def to_array(values: Sequence[object], column_type: ColumnType) -> pa.Array:
+    return pa.array(values, _ARROW_TYPES[column_type])
 
 
 def _pandas_metadata(table: Table) -> str:

@@ -1,0 +1,88 @@
+"""Opening the archive: its format version, its lock, and its errors in plain words."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from sotabook.archive.lock import exclusive
+from sotabook.errors import DataFolderError, NewerFormatError
+
+ARCHIVE_FORMAT = 1
+FILE_NAME = "archive.sqlite"
+_APPLICATION_ID = int.from_bytes(b"sota")
+
+
+@contextmanager
+def open_archive(data: Path, command: str, *, create: bool) -> Iterator[sqlite3.Connection]:
+    """Hold the data folder for one command. What it has not committed is rolled back."""
+    path = data / FILE_NAME
+    if create:
+        data.mkdir(parents=True, exist_ok=True)
+    elif not path.is_file():
+        raise DataFolderError(
+            f"{data} holds no archive; run `sotabook crawl URL` or `sotabook import PATH` first, "
+            "or name another folder with --data"
+        )
+    # The crawl uses the connection from its own thread, while the thread that opened it waits.
+    with (
+        exclusive(data, command),
+        explained_errors(data),
+        closing(sqlite3.connect(path, check_same_thread=False)) as db,
+    ):
+        _prepare(db, path)
+        yield db
+
+
+@contextmanager
+def read_archive(data: Path) -> Iterator[sqlite3.Connection]:
+    """A second connection, which sees only what the command has committed."""
+    with closing(sqlite3.connect(data / FILE_NAME)) as db:
+        db.execute("PRAGMA query_only = ON")
+        yield db
+
+
+@contextmanager
+def explained_errors(data: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+        raise  # these are bugs, not bad input
+    except sqlite3.DatabaseError as error:
+        damaged = error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+        advice = (
+            "restore it from a backup, or move it away and crawl again"
+            if damaged
+            else "check the disk's free space and permissions, and the next run goes on from here"
+        )
+        raise DataFolderError(f"{data / FILE_NAME}: {error}; {advice}") from error
+
+
+def get_meta(db: sqlite3.Connection, key: str) -> Any:
+    row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+    return row[0] if row else None
+
+
+def set_meta(db: sqlite3.Connection, key: str, value: str | bytes | int | None) -> None:
+    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+
+def _prepare(db: sqlite3.Connection, path: Path) -> None:
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    (application,) = db.execute("PRAGMA application_id").fetchone()
+    is_empty = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
+    if not is_empty and application != _APPLICATION_ID:
+        raise DataFolderError(f"{path} is another program's database; choose another --data")
+    if version > ARCHIVE_FORMAT:
+        raise NewerFormatError(path, version, ARCHIVE_FORMAT)
+    db.execute("PRAGMA journal_mode = WAL")
+    db.execute("PRAGMA synchronous = NORMAL")
+    db.execute("PRAGMA cache_size = -65536")
+    if is_empty:
+        schema = files("sotabook.archive").joinpath("schema.sql").read_text("utf-8")
+        db.executescript(
+            f"BEGIN; {schema} PRAGMA application_id = {_APPLICATION_ID}; "
+            f"PRAGMA user_version = {ARCHIVE_FORMAT}; COMMIT;"
+        )

@@ -1,0 +1,122 @@
+"""The fetch log, the copies that it brought, and how each URL last answered."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sotabook import clock
+from sotabook.archive.database import set_meta
+from sotabook.urls import home_of
+
+
+class Copy(NamedTuple):
+    id: int
+    url: str
+    base_url: str
+    sha256: bytes
+    charset: str | None = None
+
+
+def log(
+    db: sqlite3.Connection, url: str, status: int | None, error: str | None, sha256: bytes | None
+) -> int:
+    """Append to the fetch log, and give the entry's ID."""
+    entry = (url, clock.now(), status, error, sha256)
+    fetch_id = db.execute("INSERT INTO fetches VALUES (NULL, ?, ?, ?, ?, ?)", entry).lastrowid
+    assert fetch_id is not None
+    return fetch_id
+
+
+def last_id(db: sqlite3.Connection) -> int:
+    row = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'fetches'").fetchone()
+    return int(row[0]) if row else 0
+
+
+def add_copy(db: sqlite3.Connection, copy: Copy, visit: int | None) -> None:
+    db.execute("INSERT INTO copies VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*copy, copy.id, visit, visit))
+
+
+def confirm_copy(db: sqlite3.Connection, copy_id: int, fetch_id: int, visit: int | None) -> None:
+    """Note that a later fetch gave the same body."""
+    db.execute(
+        "UPDATE copies SET last_fetch = ?1, first_visit = coalesce(first_visit, ?2),"
+        " last_visit = max(coalesce(last_visit, ?2), coalesce(?2, last_visit)) WHERE id = ?3",
+        (fetch_id, visit, copy_id),
+    )
+    db.execute("DELETE FROM doubts WHERE copy_id = ?", (copy_id,))
+
+
+def current_copy(db: sqlite3.Connection, url: str, sha256: bytes) -> int | None:
+    """The URL's latest copy, if it has this body."""
+    row = db.execute(
+        "SELECT id FROM pages JOIN copies ON id = copy_id WHERE pages.url = ? AND sha256 = ?",
+        (url, sha256),
+    ).fetchone()
+    return int(row[0]) if row else None
+
+
+def all_copies(db: sqlite3.Connection) -> Iterator[Copy]:
+    return map(Copy._make, db.execute("SELECT id, url, base_url, sha256, charset FROM copies"))
+
+
+def set_answer(
+    db: sqlite3.Connection, url: str, copy_id: int | None, status: int | None, error: str | None
+) -> None:
+    """Note how a URL answered. Without a new copy, the earlier one stays."""
+    changed = db.execute(
+        "INSERT INTO pages VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE"
+        " SET copy_id = coalesce(?2, copy_id), status = ?3, error = ?4, since = ?5"
+        " WHERE (copy_id, status, error) IS NOT (coalesce(?2, copy_id), ?3, ?4)",
+        (url, copy_id, status, error, clock.now()),
+    ).rowcount
+    if changed:
+        note_unpublished(db)
+
+
+def note_unpublished(db: sqlite3.Connection) -> None:
+    set_meta(db, "unpublished", 1)
+
+
+def mark_gone(db: sqlite3.Connection, url: str, fetch_id: int) -> None:
+    db.execute(
+        "INSERT INTO gone SELECT ?1, ?2, NULL"
+        " WHERE NOT EXISTS (SELECT 1 FROM gone WHERE home = ?1 AND until IS NULL)",
+        (home_of(url), fetch_id),
+    )
+
+
+def mark_back(db: sqlite3.Connection, url: str, fetch_id: int) -> None:
+    db.execute(
+        "UPDATE gone SET until = ? WHERE home = ? AND until IS NULL", (fetch_id, home_of(url))
+    )
+
+
+def doubt_copies(db: sqlite3.Connection, benchmark_ids: Iterable[str], after: int) -> None:
+    """Keep the unpublished copies of boards that shrank from outranking a later, healthy one."""
+    db.executemany(
+        "INSERT OR IGNORE INTO doubts (benchmark_id, copy_id)"
+        " SELECT benchmark_id, copy_id FROM sheets WHERE benchmark_id = ? AND copy_id > ?",
+        ((benchmark_id, after) for benchmark_id in benchmark_ids),
+    )
+
+
+def drop_doubted(db: sqlite3.Connection, new_copy_id: int) -> None:
+    db.execute(
+        "UPDATE doubts SET dropped = 1"
+        " WHERE benchmark_id IN (SELECT benchmark_id FROM sheets WHERE copy_id = ?)",
+        (new_copy_id,),
+    )
+
+
+def has_forgotten(db: sqlite3.Connection, copy_id: int) -> bool:
+    return bool(db.execute("SELECT 1 FROM forgotten WHERE copy_id = ?", (copy_id,)).fetchone())
+
+
+def forget_failure(db: sqlite3.Connection, url: str) -> None:
+    """Take a failed page out of `pages` once nothing waits for it. The fetch log keeps it."""
+    if db.execute(
+        "DELETE FROM pages WHERE url = ? AND (error IS NOT NULL"
+        " OR (SELECT error FROM readings WHERE readings.copy_id = pages.copy_id) IS NOT NULL)",
+        (url,),
+    ).rowcount:
+        note_unpublished(db)

@@ -1,0 +1,73 @@
+"""`import`, `build` and `parse`: the commands that need no network."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sotabook.cli.crawl_options import allow_shrink_option, json_depth_option, page_size_option
+from sotabook.cli.logs import log_format_option
+from sotabook.cli.options import config_option, data_option, options_file
+from sotabook.cli.summary import finish
+from sotabook.errors import UnreadablePageError
+from sotabook.records import ParseOptions
+from sotabook.settings import CrawlSettings, parse_options
+from sotabook.text import safe_json
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=Path)
+@click.option("--url", metavar="URL", help="The page's address, when one file is imported.")
+@data_option
+@allow_shrink_option
+@page_size_option
+@json_depth_option
+@log_format_option
+@config_option
+def import_files(paths: tuple[Path, ...], url: str | None, data: Path, **options: Any) -> None:
+    """Add saved pages to the archive, and publish.
+
+    A PATH is a Markdown or HTML page, a Papers with Code dump (plain or gzipped), or a folder
+    of them.
+    """
+    from sotabook.pipeline.importing import run_import
+
+    settings = CrawlSettings(**options, tables=options_file().tables)
+    finish(run_import(paths, data, settings, url), data)
+
+
+@click.command()
+@data_option
+@allow_shrink_option
+@json_depth_option
+@log_format_option
+@config_option
+def build(data: Path, **options: Any) -> None:
+    """Rebuild the tables from the archive, with no network."""
+    from sotabook.pipeline.runs import run_build
+
+    finish(run_build(data, **options, tables=options_file().tables), data)
+
+
+@click.command()
+@click.argument("file", type=Path)
+@click.option("--url", metavar="URL", help="The page's address, for its links and IDs.")
+@json_depth_option
+@config_option
+def parse(file: Path, url: str | None, max_json_depth: int | None) -> None:
+    """Print one page as JSON, and store nothing.
+
+    FILE may be - for standard input.
+    """
+    from sotabook.pipeline.parsing import parse_file, parse_to_tables
+
+    options = parse_options(ParseOptions(), max_json_depth, options_file().tables)
+    if str(file) != "-":
+        tables = parse_file(file, url, options)
+    else:
+        try:
+            tables = parse_to_tables(sys.stdin.buffer.read(), url or "file:stdin", options)
+        except UnreadablePageError as error:
+            raise error.found_in("standard input") from None
+    click.echo(safe_json(tables).encode())

@@ -1,0 +1,239 @@
+"""One benchmark's pages into its rows: views joined on result ID, and scores ranked."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import NamedTuple
+
+from sotabook.output.tables import (
+    BenchmarkRow,
+    BoardRows,
+    ConfigRow,
+    IssueRow,
+    MetricRow,
+    PaperRow,
+    ResultRow,
+    ScoreRow,
+)
+from sotabook.parsers.configs import config_entries
+from sotabook.pipeline.checks import check_board
+from sotabook.pipeline.selection import ChosenView, Note, Selection
+from sotabook.records import Board, Metric, Paper, Result
+
+_FACTS = ("method", "date", "paper_id", "origin_paper_id", "code_url", "config_json")
+_facts = attrgetter(*_FACTS)
+
+
+class _Part(NamedTuple):
+    url: str
+    board: Board
+
+
+def merge(selection: Selection, load: Callable[[int], Board]) -> BoardRows:
+    """Build a benchmark's rows from the chosen copies, which `load` gives by ID."""
+    boards = {copy_id: load(copy_id) for copy_id in selection.copy_ids()}
+    listing = boards[selection.listing]
+    positions = {metric.name: position for position, metric in enumerate(listing.metrics)}
+    views = sorted(
+        (view for view in selection.views if view.metric is None or view.metric in positions),
+        key=lambda view: positions.get(view.metric or "", 0),
+    )
+    parts = [_Part(url, boards[copy_id]) for view in views for copy_id, url in view.pages]
+
+    merger = _Merger(selection.benchmark_id, listing.metrics)
+    # The newest page comes first, so that its word on a result stands.
+    for part in sorted(parts, key=_age):
+        merger.add(part)
+    scores = merger.ranked_scores()
+    in_order = dict.fromkeys(score.result_id for score in scores) | dict.fromkeys(merger.results)
+    results = [merger.results[result_id] for result_id in in_order]
+    metrics = _metric_rows(selection.benchmark_id, listing.metrics, views)
+    benchmark = _benchmark_row(selection, listing, parts, len(results))
+    benchmark.complete = all(m.complete for m in metrics) and all(v.is_current for v in views)
+
+    notes = [*selection.notes, *(note for view in views for note in view.notes)]
+    notes += _count_notes(benchmark, metrics, parts[0].url if parts else listing.url or "")
+    rows = BoardRows(
+        benchmarks=[benchmark],
+        metrics=metrics,
+        results=[_result_row(selection.benchmark_id, result) for result in results],
+        scores=scores,
+        configs=[
+            ConfigRow(selection.benchmark_id, result.result_id, *entry)
+            for result in results
+            if result.config_json
+            for entry in config_entries(result.config_json)
+        ],
+        papers=[
+            PaperRow(paper.paper_id, paper.url, paper.title, paper.arxiv_id, paper.doi)
+            for paper in merger.papers.values()
+        ],
+        issues=[
+            IssueRow(
+                note.code, note.severity, note.message, note.url, None, selection.benchmark_id, None
+            )
+            for note in notes
+        ],
+    )
+    rows.issues += merger.issues
+    rows.issues += check_board(rows)
+    return rows
+
+
+class _Merger:
+    def __init__(self, benchmark_id: str, metrics: list[Metric]) -> None:
+        self.results: dict[str, Result] = {}
+        self.papers: dict[str, Paper] = {}
+        self.issues: list[IssueRow] = []
+        self._benchmark_id = benchmark_id
+        self._metrics = metrics
+        self._scores: dict[str, dict[str, ScoreRow]] = {metric.name: {} for metric in metrics}
+
+    def add(self, part: _Part) -> None:
+        url, board = part
+        benchmark_id, updated = self._benchmark_id, board.data_updated
+        self.issues += (
+            IssueRow(i.code, i.severity, i.message, url, i.line, benchmark_id, i.result_id)
+            for i in board.issues
+        )
+        for paper in board.papers:
+            self.papers.setdefault(paper.paper_id, paper)
+        for result in board.results:
+            result_id = result.result_id
+            first = self.results.setdefault(result_id, result)
+            if first is not result and _facts(first) != _facts(result):
+                self._report_disagreement(first, result, url)
+            for s in result.scores:
+                row = ScoreRow(
+                    benchmark_id, result_id, s.metric, s.value, s.value_text, s.uncertainty,
+                    None, updated, url, s.line,
+                )  # fmt: skip
+                kept = self._scores[s.metric].setdefault(result_id, row)
+                if kept is not row:
+                    self._report_repeat(kept, row)
+
+    def ranked_scores(self) -> list[ScoreRow]:
+        return [
+            score
+            for metric in self._metrics
+            for score in _ranked(list(self._scores[metric.name].values()), metric.higher_is_better)
+        ]
+
+    def _report_disagreement(self, kept: Result, other: Result, url: str) -> None:
+        differences = "; ".join(
+            f"{field} is {theirs} here, and {ours} was kept"
+            for field, ours, theirs in zip(_FACTS, _facts(kept), _facts(other), strict=True)
+            if ours != theirs
+        )
+        line = other.scores[0].line if other.scores else None
+        message = f"views disagree on {kept.method}: {differences}"
+        self._warn("views-disagree", message, url, line, kept.result_id)
+
+    def _report_repeat(self, kept: ScoreRow, other: ScoreRow) -> None:
+        message = (
+            f"result {kept.result_id} stands on two pages of {kept.metric}, as {kept.value_text} "
+            f"(kept) and {other.value_text}; another result may have slipped between the pages"
+        )
+        self._warn("result-on-two-pages", message, other.page_url, other.line, kept.result_id)
+
+    def _warn(self, code: str, message: str, url: str, line: int | None, result_id: str) -> None:
+        issue = IssueRow(code, "warning", message, url, line, self._benchmark_id, result_id)
+        self.issues.append(issue)
+
+
+def _age(part: _Part) -> float:
+    return -part.board.data_updated.timestamp() if part.board.data_updated else 0
+
+
+def _ranked(scores: list[ScoreRow], higher_is_better: bool | None) -> list[ScoreRow]:
+    if higher_is_better is None:
+        return scores
+    ranked = [score for score in scores if score.value is not None]
+    ranked.sort(key=attrgetter("value"), reverse=higher_is_better)
+    rank, previous = 0, None
+    for place, score in enumerate(ranked, 1):
+        if score.value != previous:
+            rank, previous = place, score.value
+        score.metric_rank = rank
+    return ranked + [score for score in scores if score.value is None]
+
+
+def _metric_rows(
+    benchmark_id: str, metrics: list[Metric], views: list[ChosenView]
+) -> list[MetricRow]:
+    by_metric = {view.metric: view for view in views}
+    rows = []
+    for position, metric in enumerate(metrics, 1):
+        view = by_metric.get(metric.name) or by_metric.get(None)
+        rows.append(
+            MetricRow(
+                benchmark_id=benchmark_id,
+                metric=metric.name,
+                position=position,
+                unit=metric.unit,
+                higher_is_better=metric.higher_is_better,
+                loaded=view is not None,
+                complete=view is not None and view.is_whole,
+                direction_source=metric.direction_source,
+            )
+        )
+    return rows
+
+
+def _benchmark_row(
+    selection: Selection, listing: Board, parts: list[_Part], results: int
+) -> BenchmarkRow:
+    names = [metric.name for metric in listing.metrics]
+    candidates = (
+        selection.default_metric,
+        None if listing.view else listing.primary_metric,
+        *names,
+    )
+    times = [part.board.data_updated for part in parts if part.board.data_updated]
+    return BenchmarkRow(
+        benchmark_id=selection.benchmark_id,
+        source=listing.source,
+        slug=listing.slug,
+        url=listing.url,
+        title=listing.title,
+        description=listing.description,
+        task=listing.task,
+        dataset=listing.dataset,
+        dataset_name=listing.dataset_name,
+        split=listing.split,
+        primary_metric=next((name for name in candidates if name in names), None),
+        data_updated=max(times, default=listing.data_updated),
+        results_declared=listing.results_declared,
+        results_parsed=results,
+        coverage=listing.coverage,
+        complete=False,
+    )
+
+
+def _count_notes(benchmark: BenchmarkRow, metrics: list[MetricRow], url: str) -> list[Note]:
+    declared, present = benchmark.results_declared, benchmark.results_parsed
+    if declared is None or declared == present:
+        return []
+    message = f"the page declares {declared} results, and {present} are present"
+    if present < declared and (unread := sum(not metric.complete for metric in metrics)):
+        message += f"; {unread} of its {len(metrics)} views are not wholly in hand"
+    return [Note("count-mismatch", "warning", message, url)]
+
+
+def _result_row(benchmark_id: str, result: Result) -> ResultRow:
+    paper, origin = result.paper_id, result.origin_paper_id
+    return ResultRow(
+        benchmark_id=benchmark_id,
+        result_id=result.result_id,
+        result_id_derived=result.id_derived,
+        method=result.method,
+        result_date=result.date,
+        date_precision=result.date_precision,
+        paper_id=paper,
+        origin_paper_id=origin,
+        code_url=result.code_url,
+        from_origin_paper=paper == origin if paper and origin else None,
+        config_json=result.config_json,
+        config_text=result.config_text,
+        affiliation=result.affiliation,
+        citation=result.citation,
+    )

@@ -1,0 +1,102 @@
+"""Keeping the archive's parsed records in step with the parsers and their options."""
+
+import logging
+import sqlite3
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from sotabook.archive import bodies, fetches, readings
+from sotabook.archive.database import get_meta, read_archive, set_meta
+from sotabook.archive.fetches import Copy
+from sotabook.errors import UnreadablePageError
+from sotabook.pipeline.parser_version import parser_version
+from sotabook.pipeline.parsing import DUMP_HEAD_BYTES, is_dump, try_parse
+from sotabook.pipeline.workers import map_in_order
+from sotabook.records import Page, ParseOptions
+from sotabook.text import counted
+
+_COPIES_A_JOB = 500
+_BYTES_WORTH_WORKERS = 20 << 20
+
+logger = logging.getLogger(__name__)
+
+
+def stored_options(db: sqlite3.Connection) -> ParseOptions:
+    """Options live in the archive, so that `build` needs nothing else to give the same tables."""
+    return msgspec.json.decode(get_meta(db, "parse_options") or "{}", type=ParseOptions)
+
+
+def bring_up_to_date(
+    db: sqlite3.Connection, data: Path, options: ParseOptions, *, force: bool = False
+) -> None:
+    """Parse every archived page again if the parsers or their options have changed."""
+    version = parser_version(options)
+    if version == get_meta(db, "parser_version") and not force:
+        return
+    count, size = db.execute(
+        "SELECT count(*), total(size) FROM copies JOIN bodies USING (sha256)"
+    ).fetchone()
+    if count:
+        logger.info("parsing %s", counted(count, "archived page"))
+    readings.clear(db)
+    work = partial(_parse_copies, data, options)
+    jobs = _chunks(fetches.all_copies(db))
+    for parsed in map_in_order(work, jobs, parallel=size > _BYTES_WORTH_WORKERS):
+        for copy, reading in parsed:
+            if reading:
+                readings.store(db, reading)
+            else:
+                store_dump(db, copy, bodies.open_body(db, copy.sha256), options)
+    readings.drop_forgotten(db)
+    set_meta(db, "parser_version", version)
+    set_meta(db, "parse_options", msgspec.json.encode(options).decode())
+    db.commit()
+
+
+def store_dump(
+    db: sqlite3.Connection, copy: Copy, stream: BinaryIO, options: ParseOptions
+) -> UnreadablePageError | None:
+    """Store a dump's boards as they stream by. One that is cut off leaves none behind."""
+    from sotabook.parsers import pwc
+
+    page: Page | UnreadablePageError = Page(url=copy.url, kind="other")
+    try:
+        for board in pwc.read_boards(stream, copy.base_url, options):
+            readings.store_sheets(db, [readings.pack_sheet(copy.id, copy.base_url, board)])
+            page = Page(url=copy.url, kind="leaderboard")
+    except UnreadablePageError as error:
+        db.execute("DELETE FROM sheets WHERE copy_id = ?", (copy.id,))
+        page = error
+    readings.store(db, readings.pack(copy.id, page))
+    return page if isinstance(page, UnreadablePageError) else None
+
+
+def _chunks(copies: Iterable[Copy]) -> Iterator[list[Copy]]:
+    remaining = iter(copies)
+    while chunk := list(islice(remaining, _COPIES_A_JOB)):
+        yield chunk
+
+
+def _parse_copies(
+    data: Path, options: ParseOptions, copies: list[Copy]
+) -> list[tuple[Copy, readings.Reading | None]]:
+    """None stands for a dump, which is too large to hand back and is left to the writer."""
+    with read_archive(data) as db:
+        return [(copy, _parse_copy(db, copy, options)) for copy in copies]
+
+
+def _parse_copy(
+    db: sqlite3.Connection, copy: Copy, options: ParseOptions
+) -> readings.Reading | None:
+    stream = bodies.open_body(db, copy.sha256)
+    head = stream.read(DUMP_HEAD_BYTES)
+    if is_dump(head):
+        return None
+    return readings.pack(
+        copy.id, try_parse(head + stream.read(), copy.base_url, options, copy.charset)
+    )

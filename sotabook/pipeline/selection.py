@@ -1,0 +1,183 @@
+"""Which copies of a board's pages count. Pure: sheets in, a selection out.
+
+A view (one metric, all its pages) is replaced only by a whole one, read in one visit at one
+`Data updated`. Among whole ones the later `Data updated` wins, then the later fetch.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from operator import attrgetter
+
+from msgspec import Struct
+
+from sotabook import clock
+from sotabook.archive.readings import Sheet
+from sotabook.records import Severity
+
+_NO_TIME = -(2**63)
+
+
+class Note(Struct, gc=False):
+    code: str
+    severity: Severity
+    message: str
+    url: str
+
+
+class ChosenView(Struct, gc=False):
+    metric: str | None  # None: one page holds every metric
+    pages: list[tuple[int, str]]  # copy ID and URL
+    is_whole: bool
+    is_current: bool
+    notes: list[Note]
+
+
+class Selection(Struct, gc=False):
+    """All that decides a board's rows: while it stays equal, they need not be built again."""
+
+    benchmark_id: str
+    listing: int  # the copy whose title, scope and list of metrics stand
+    default_metric: str | None
+    views: list[ChosenView]
+    notes: list[Note]
+    scores: int
+
+    def copy_ids(self) -> set[int]:
+        return {self.listing, *(copy_id for view in self.views for copy_id, _ in view.pages)}
+
+
+def select(sheets: list[Sheet]) -> Selection | None:
+    """Choose among one benchmark's sheets, given oldest first. None: no page holds it now."""
+    # A page of tables speaks for all its boards, so one that its newest copy lacks is gone.
+    sheets = [s for s in sheets if not s.is_superseded or s.format.startswith("sota2")]
+    if not sheets:
+        return None
+    sheets, notes = _one_board(sheets)
+    sheets = [sheet for sheet in sheets if sheet.metric is not None] or sheets  # Markdown wins
+    listing = max(sheets, key=_listing_order)
+    defaults = [sheet for sheet in sheets if sheet.is_default and sheet.page == 1]
+    by_metric: dict[str | None, list[Sheet]] = defaultdict(list)
+    for sheet in sheets:
+        by_metric[sheet.metric].append(sheet)
+    chosen = [(_best_reading(copies), copies) for copies in by_metric.values()]
+    return Selection(
+        listing.benchmark_id,
+        listing.copy_id,
+        max(defaults, key=_listing_order).metric if defaults else None,
+        [_describe(used, copies, listing) for used, copies in chosen],
+        notes,
+        sum(sheet.scores for used, _ in chosen for sheet in used),
+    )
+
+
+def _one_board(sheets: list[Sheet]) -> tuple[list[Sheet], list[Note]]:
+    """Where pages at different addresses claim one ID, the first that still stands keeps it."""
+    if all(sheet.home == sheets[0].home for sheet in sheets):
+        return sheets, []
+    first_seen = {_address(sheet): sheet.copy_id for sheet in reversed(sheets)}
+    standing = {_address(s): s.page_url for s in sheets if not s.is_superseded and s.is_default}
+    standing = standing or {_address(sheet): sheet.page_url for sheet in sheets}
+    owner = min(standing, key=first_seen.__getitem__)
+    message = f"this page's board has the same ID as the one at {owner}, and is left out"
+    notes = [
+        Note("id-collision", "error", message, url)
+        for address, url in standing.items()
+        if address != owner
+    ]
+    return [sheet for sheet in sheets if _address(sheet) == owner], notes
+
+
+def _address(sheet: Sheet) -> str:
+    return sheet.home.removesuffix(".md") if sheet.format == "sota2-markdown" else sheet.home
+
+
+def _time(sheet: Sheet) -> int:
+    return _NO_TIME if sheet.data_updated is None else sheet.data_updated
+
+
+def _listing_order(sheet: Sheet) -> tuple[bool, int, bool, int]:
+    return sheet.intact, _time(sheet), sheet.is_default and sheet.page == 1, sheet.last_fetch
+
+
+def _best_reading(copies: list[Sheet]) -> list[Sheet]:
+    if len(copies) == 1:
+        return copies
+
+    def order(pages: list[Sheet]) -> tuple[bool, int, int, int]:
+        whole = _is_whole(pages)
+        extent = 0 if whole else sum(page.intact for page in pages)
+        return whole, extent, _time(pages[0]), max(page.last_fetch for page in pages)
+
+    return max(_readings(copies), key=order)
+
+
+def _readings(copies: list[Sheet]) -> Iterator[list[Sheet]]:
+    """Each set of pages that were seen together. A saved file goes with any visit."""
+    generations: dict[tuple[int, int], list[Sheet]] = defaultdict(list)
+    for sheet in sorted(copies, key=attrgetter("intact", "last_fetch")):
+        generations[_time(sheet), sheet.page_count].append(sheet)
+    for generation in generations.values():
+        for visit in dict.fromkeys(sheet.last_visit for sheet in generation):
+            pages = {sheet.page: sheet for sheet in generation if _seen_in(sheet, visit)}
+            yield [pages[number] for number in sorted(pages)]
+
+
+def _seen_in(sheet: Sheet, visit: int | None) -> bool:
+    if sheet.first_visit is None or sheet.last_visit is None:
+        return True
+    return visit is not None and sheet.first_visit <= visit <= sheet.last_visit
+
+
+def _is_whole(pages: list[Sheet]) -> bool:
+    count = pages[0].page_count
+    return len(pages) == count and all(p.intact and 1 <= p.page <= count for p in pages)
+
+
+def _describe(used: list[Sheet], copies: list[Sheet], listing: Sheet) -> ChosenView:
+    first, is_whole = used[0], _is_whole(used)
+    name = "the board" if first.metric is None else f"the view of {first.metric}"
+    last_fetch = max(sheet.last_fetch for sheet in used)
+    later = [sheet for sheet in copies if sheet.copy_id > last_fetch]
+    # A view that the site served after its newest first page is current, whatever its own date.
+    asked_since = first.last_visit is not None and last_fetch > listing.copy_id
+    is_current = (_time(first) >= _time(listing) or asked_since) and not any(
+        _time(sheet) > _time(first) or (sheet in later and _time(sheet) == _time(first))
+        for sheet in copies
+    )
+    notes = []
+
+    def note(code: str, message: str, url: str = first.page_url) -> None:
+        notes.append(Note(code, "warning", message, url))
+
+    if len(used) < first.page_count:
+        note("view-incomplete", f"{name} has {first.page_count} pages, and {len(used)} in hand")
+    if not is_current:
+        note(
+            "view-out-of-date",
+            f"{name} is kept as of {clock.to_text(first.data_updated)}; "
+            "the board has changed, and no whole newer copy is in hand",
+        )
+    if later and _time(later[-1]) < _time(first):
+        note(
+            "older-copy-ignored",
+            f"a later copy of {name} is dated {clock.to_text(later[-1].data_updated)}; "
+            f"the one of {clock.to_text(first.data_updated)} is kept",
+        )
+    for sheet in used if len(copies) > len(used) else ():
+        if _changed_unannounced(sheet, copies):
+            note("changed-unannounced", f"{name} changed, but not `Data updated`", sheet.page_url)
+    pages = [(sheet.copy_id, sheet.page_url) for sheet in used]
+    return ChosenView(first.metric, pages, is_whole, is_current, notes)
+
+
+def _changed_unannounced(sheet: Sheet, copies: list[Sheet]) -> bool:
+    """Whether a page that a refresh skips has changed at one `Data updated`."""
+    return not (sheet.is_default and sheet.page == 1) and any(
+        other.copy_id < sheet.copy_id
+        and other.intact
+        and other.last_visit is not None
+        and (other.page_url, other.page) == (sheet.page_url, sheet.page)
+        and other.data_updated == sheet.data_updated
+        and other.sha256 != sheet.sha256
+        for other in copies
+    )
