@@ -20,6 +20,7 @@ from sotabook.output.tables import (
 
 AnyRow = TypeVar("AnyRow", bound=Row)
 BoardRow = TypeVar("BoardRow", MetricRow, ResultRow, ScoreRow, ConfigRow)
+ResultPart = TypeVar("ResultPart", ScoreRow, ConfigRow)
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ def _records(reader: SnapshotReader, table: str, row_type: type[AnyRow]) -> Iter
         yield from map(row_type, *python_columns(batch))
 
 
-def _by_result(rows: list[BoardRow]) -> defaultdict[str, list[BoardRow]]:
+def _by_result(rows: list[ResultPart]) -> defaultdict[str, list[ResultPart]]:
     grouped = defaultdict(list)
     for row in rows:
         grouped[row.result_id].append(row)
