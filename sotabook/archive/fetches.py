@@ -33,7 +33,9 @@ def last_id(db: sqlite3.Connection) -> int:
 
 
 def add_copy(db: sqlite3.Connection, copy: Copy, visit: int | None) -> None:
-    db.execute("INSERT INTO copies VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*copy, copy.id, visit, visit))
+    db.execute(
+        "INSERT INTO copies VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)", (*copy, copy.id, visit, visit)
+    )
 
 
 def confirm_copy(db: sqlite3.Connection, copy_id: int, fetch_id: int, visit: int | None) -> None:
@@ -44,6 +46,10 @@ def confirm_copy(db: sqlite3.Connection, copy_id: int, fetch_id: int, visit: int
         (fetch_id, visit, copy_id),
     )
     db.execute("DELETE FROM doubts WHERE copy_id = ?", (copy_id,))
+
+
+def set_misplaced(db: sqlite3.Connection, copy_id: int, is_misplaced: bool) -> None:
+    db.execute("UPDATE copies SET is_misplaced = ? WHERE id = ?", (is_misplaced, copy_id))
 
 
 def current_copy(db: sqlite3.Connection, url: str, sha256: bytes) -> int | None:

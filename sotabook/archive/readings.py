@@ -9,7 +9,7 @@ import zstandard
 
 from sotabook import clock
 from sotabook.errors import UnreadablePageError
-from sotabook.records import Board, BoardFormat, Page
+from sotabook.records import Board, BoardFormat, Issue, Page
 from sotabook.urls import home_of
 
 DatabaseRow = tuple[Any, ...]
@@ -127,6 +127,17 @@ def kind_of(db: sqlite3.Connection, copy_id: int) -> str | None:
     return str(kind) if kind else None
 
 
+def unpack_issues(packed: bytes | None) -> list[Issue]:
+    return msgspec.msgpack.decode(packed, type=list[Issue]) if packed else []
+
+
+def issue_messages(db: sqlite3.Connection, url: str) -> list[str]:
+    """What the parsers said about a URL's latest copy, apart from its boards."""
+    query = "SELECT issues FROM pages JOIN readings USING (copy_id) WHERE url = ?"
+    rows = db.execute(query, (url,))
+    return [issue.message for (packed,) in rows for issue in unpack_issues(packed)]
+
+
 def live_sheets(db: sqlite3.Connection, as_of: int) -> Iterator[Sheet]:
     """The sheets that stood after fetch `as_of`, by benchmark: not gone, and not dropped."""
     rows = db.execute(
@@ -139,7 +150,7 @@ def live_sheets(db: sqlite3.Connection, as_of: int) -> Iterator[Sheet]:
                     AND later.id <= :as_of AND kind = 'leaderboard'
             )
         FROM sheets sheet CROSS JOIN copies copy ON copy.id = sheet.copy_id
-        WHERE copy_id <= :as_of
+        WHERE copy_id <= :as_of AND NOT is_misplaced
             AND NOT EXISTS (
                 SELECT 1 FROM gone
                 WHERE gone.home = sheet.home AND since BETWEEN copy.last_fetch AND :as_of

@@ -25,7 +25,8 @@ CREATE TABLE copies (
     last_fetch INTEGER NOT NULL,
     -- A visit is one reading of a view, named by the fetch of its page 1. Null for a file.
     first_visit INTEGER,
-    last_visit INTEGER
+    last_visit INTEGER,
+    is_misplaced INTEGER NOT NULL   -- it shows another board, metric or page than was asked for
 );
 CREATE INDEX copies_by_url ON copies (url);
 

@@ -16,13 +16,13 @@ from sotabook.text import counted, printable
 _HOSTS_NAMED = 5
 
 
-def finish(run: LastRun, data: Path) -> NoReturn:
+def finish(run: LastRun, data: Path, *next_steps: str) -> NoReturn:
     if logs_json():
         fields = {"event": "summary", **msgspec.to_builtins(run), "output": str(data / "latest")}
         fields["stopped"] = fields.pop("message")
         logger.info("finished", extra={"fields": fields})
     else:
-        for line in _lines(run, data):
+        for line in (*_lines(run, data), *next_steps):
             click.echo(printable(line), err=True)
     sys.exit(run.exit_code)
 

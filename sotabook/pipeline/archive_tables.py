@@ -4,12 +4,9 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-import msgspec
-
-from sotabook.archive import history
+from sotabook.archive import history, readings
 from sotabook.output.arrow import from_tuples
 from sotabook.output.parquet import TableWriter
-from sotabook.records import Issue
 
 _ROWS_A_BATCH = 100_000
 
@@ -35,5 +32,5 @@ def _page_issues(db: sqlite3.Connection) -> Iterator[Sequence[object]]:
         elif status in (404, 410):
             yield "page-gone", "info", f"the site answers {status}", url, None, None, None
         else:
-            for issue in msgspec.msgpack.decode(packed, type=list[Issue]):
+            for issue in readings.unpack_issues(packed):
                 yield issue.code, issue.severity, issue.message, url, issue.line, None, None

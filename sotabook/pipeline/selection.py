@@ -56,6 +56,9 @@ def select(sheets: list[Sheet]) -> Selection | None:
     sheets = [sheet for sheet in sheets if sheet.metric is not None] or sheets  # Markdown wins
     listing = max(sheets, key=_listing_order)
     defaults = [sheet for sheet in sheets if sheet.is_default and sheet.page == 1]
+    if defaults and all(sheet.is_superseded for sheet in defaults):
+        message = "this address now gives another board; this one is kept as last seen"
+        notes.append(Note("board-moved", "warning", message, defaults[-1].page_url))
     by_metric: dict[str | None, list[Sheet]] = defaultdict(list)
     for sheet in sheets:
         by_metric[sheet.metric].append(sheet)

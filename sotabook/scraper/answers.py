@@ -1,0 +1,227 @@
+"""What each answer means: is the page done, failed or gone, and what is to be fetched next?"""
+
+import logging
+from collections import Counter
+from dataclasses import dataclass, field
+
+from sotabook import clock
+from sotabook.archive.queue import Lead, Task
+from sotabook.errors import UnreadablePageError
+from sotabook.records import Board, Page
+from sotabook.scraper.client import Reply
+from sotabook.scraper.frontier import Frontier
+from sotabook.scraper.guide import Guide
+from sotabook.scraper.line import Job
+from sotabook.scraper.recorder import Arrival, Recorder, conditional_headers
+from sotabook.scraper.schedule import needs_revalidation
+from sotabook.settings import CrawlSettings
+
+GONE = (404, 410)
+_REREADS_A_BOARD = 2
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Tally:
+    fetched: int = 0
+    unchanged: int = 0
+    gone: int = 0
+    forbidden: int = 0
+    failures: dict[str, str] = field(default_factory=dict)  # the reason, by URL
+
+
+class Answers:
+    def __init__(
+        self, frontier: Frontier, recorder: Recorder, guide: Guide, settings: CrawlSettings
+    ) -> None:
+        self.tally = Tally()
+        self._frontier, self._recorder = frontier, recorder
+        self._guide, self._settings = guide, settings
+        self._rereads: Counter[str] = Counter()
+
+    def take(self, job: Job, reply: Reply) -> None:
+        task = job.task
+        if reply.status in GONE:
+            self._missing(job, reply.status)
+        elif problem := status_problem(task, reply):
+            self.fail(job, reply.status, problem)
+        elif self._leads_nowhere_new(job, arrival := self._recorder.receive(task, reply)):
+            self._recorder.confirm(task, arrival)
+            self._finish(job, arrival)
+            self._frontier.resume_views(job)
+        else:
+            page, objection = self._recorder.read(task, arrival)
+            if objection or isinstance(page, UnreadablePageError):
+                self._reject(job, arrival, page, objection or str(page))
+            else:
+                self.accept(job, arrival, page)
+
+    def accept(self, job: Job, arrival: Arrival, page: Page, *, is_start: bool = False) -> None:
+        task = job.task
+        if task.role == "view":
+            self._accept_view(job, arrival, page)
+            return
+        _learn_role(task, page)
+        if page.boards and not any(self._settings.wants(board.slug) for board in page.boards):
+            self._recorder.log_only(task.url, arrival.reply.status, None)
+            self._frontier.close(job, "unwanted")
+            return
+        has_views = bool(page.boards and page.boards[0].view)
+        revisits = not arrival.is_unchanged or self._is_revisit_due(job)
+        flaw = _flaw(page)
+        visit = self._recorder.keep(
+            task, arrival, page, objection=None, flaw=flaw, opens_visit=revisits
+        )
+        if revisits:
+            task.visited_at, task.visit = clock.now(), visit
+        self._finish(job, arrival, flaw)
+        if has_views and not revisits:
+            self._frontier.resume_views(job)
+            return
+        if has_views:
+            self._drop_views(task)
+        self._follow(job, page, visit, is_start=is_start)
+
+    def fail(self, job: Job, status: int | None, reason: str) -> None:
+        self._recorder.failed(job.task.url, status, reason)
+        self._close_as_failed(job, reason)
+
+    def forbid(self, job: Job) -> None:
+        self.tally.forbidden += 1
+        self._frontier.close(job, "forbidden")
+
+    def _leads_nowhere_new(self, job: Job, arrival: Arrival) -> bool:
+        """An unchanged paper, or an unchanged first page whose views need no second look."""
+        task = job.task
+        if not arrival.is_unchanged or task.outcome != "read":
+            return False
+        return task.role == "paper" or (
+            task.role == "board" and task.slug is not None and not self._is_revisit_due(job)
+        )
+
+    def _is_revisit_due(self, job: Job) -> bool:
+        return needs_revalidation(job.task.url, job.task.visited_at, job.route, self._settings)
+
+    def _accept_view(self, job: Job, arrival: Arrival, page: Page) -> None:
+        task, board = job.task, page.boards[0]
+        updated = clock.to_millis(board.data_updated) if board.data_updated else None
+        has_moved = updated != task.data_updated
+        is_torn = task.page > 1 and (has_moved or _page_count(board) != task.page_count)
+        flaw = "the board changed between this page and the one before" if is_torn else _flaw(page)
+        visit = self._recorder.keep(
+            task, arrival, page, objection=None, flaw=flaw, opens_visit=task.page == 1
+        )
+        is_read_again = (is_torn or has_moved) and self._reread(job, with_views=is_torn)
+        if is_torn and is_read_again:
+            self._frontier.close(job, "read")
+            return
+        # A view older than its first page may come from a stale cache: ask once more, next run.
+        is_behind = (updated or 0) < (task.data_updated or 0)
+        if not is_torn:
+            task.data_updated = updated
+        self._finish(job, arrival, flaw, again_next_run=is_behind)
+        if not is_torn:
+            self._follow(job, page, visit)
+        elif task.head:
+            self._frontier.revisit_next_run(task.head)
+
+    def _reread(self, job: Job, *, with_views: bool) -> bool:
+        """Ask again for the first page of a board that changed while it was being read."""
+        head = job.task.head
+        assert head is not None
+        if head not in self._frontier.line.waiting:
+            if self._rereads[head] >= _REREADS_A_BOARD:
+                return False
+            self._rereads[head] += 1
+        self._frontier.ask_again(head, job.route, with_views=with_views)
+        return True
+
+    def _follow(self, job: Job, page: Page, visit: int | None, *, is_start: bool = False) -> None:
+        for lead in self._guide.leads(job.task, page, is_start=is_start):
+            self._frontier.offer(lead, job.route, visit)
+
+    def _missing(self, job: Job, status: int) -> None:
+        task = job.task
+        if task.role in ("view", "link") and not task.fallback_url:
+            guessed = (
+                "; no link names this page, so its address was a guess" if task.is_guess else ""
+            )
+            self.fail(job, status, f"HTTP {status}{guessed}")
+            return
+        self._recorder.gone(task, status)
+        self._frontier.close(job, "gone")
+        self._drop_views(task)
+        if task.fallback_url:
+            self._frontier.offer(stand_in(task), job.route, None)
+        else:
+            self.tally.gone += 1
+
+    def _reject(
+        self, job: Job, arrival: Arrival, page: Page | UnreadablePageError, objection: str
+    ) -> None:
+        task = job.task
+        if task.role == "board" and task.head and not task.copy_id:
+            # A gone board's browser address may well answer "not found" with status 200.
+            self._recorder.log_only(task.url, arrival.reply.status, objection)
+            self._frontier.close(job, "gone")
+            self.tally.gone += 1
+            return
+        self._recorder.keep(task, arrival, page, objection=objection)
+        self._close_as_failed(job, objection)
+
+    def _finish(
+        self, job: Job, arrival: Arrival, flaw: str | None = None, *, again_next_run: bool = False
+    ) -> None:
+        if flaw:
+            self._close_as_failed(job, flaw)
+            return
+        self.tally.failures.pop(job.task.url, None)
+        self.tally.unchanged += arrival.is_unchanged
+        self.tally.fetched += not arrival.is_unchanged
+        self._frontier.close(job, "read", again_next_run=again_next_run)
+
+    def _close_as_failed(self, job: Job, reason: str) -> None:
+        url = job.task.url
+        logger.error("%s: %s", url, reason, extra={"fields": {"event": "page-failed", "url": url}})
+        self.tally.failures[url] = reason
+        self._frontier.close(job, "failed")
+
+    def _drop_views(self, board: Task) -> None:
+        for url in self._frontier.drop_views(board):
+            self.tally.failures.pop(url, None)
+
+
+def status_problem(task: Task, reply: Reply) -> str | None:
+    is_expected = reply.status == 200 or (reply.status == 304 and conditional_headers(task))
+    return None if is_expected else f"HTTP {reply.status}"
+
+
+def stand_in(task: Lead) -> Lead:
+    """The lead to the address that is asked for when a task's own is missing."""
+    assert task.fallback_url is not None
+    return Lead(task.fallback_url, task.role, task.slug, head=task.url, depth=task.depth)
+
+
+def _learn_role(task: Task, page: Page) -> None:
+    """An address only hints at what a page is; its content decides."""
+    if page.boards:
+        board = page.boards[0]
+        task.role, task.slug = "board", board.slug if board.format.startswith("sota2") else None
+    elif page.paper:
+        task.role = "paper"
+    elif task.role == "board":
+        task.role, task.slug = "link", None
+
+
+def _flaw(page: Page) -> str | None:
+    """Why a page that was read must be asked for again: it is known to lack rows."""
+    for board in page.boards:
+        if not board.intact:
+            errors = (issue.message for issue in board.issues if issue.severity == "error")
+            return next(errors, "rows are missing")
+    return None
+
+
+def _page_count(board: Board) -> int:
+    return board.view.page_count if board.view else 1

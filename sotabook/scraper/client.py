@@ -1,0 +1,90 @@
+"""HTTP clients, and one request on one of them."""
+
+import os
+import ssl
+from collections.abc import AsyncIterable
+from contextlib import suppress
+from typing import NamedTuple, cast
+
+import httpx
+
+from sotabook.errors import RunFailedError
+from sotabook.scraper.body import read_body
+from sotabook.scraper.failures import FetchError, PassingError
+from sotabook.settings import CrawlSettings
+
+_ACCEPT = "text/markdown, text/plain;q=0.9, text/html;q=0.8, */*;q=0.1"
+_ERROR_BODY_LIMIT = 1 << 16
+
+
+class Reply(NamedTuple):
+    url: str
+    status: int
+    headers: dict[str, str]  # names in lower case
+    body: bytes = b""
+    charset: str | None = None
+
+
+class Clients:
+    """Makes a client for each worker: workers that share a pool slow each other tenfold."""
+
+    def __init__(self, settings: CrawlSettings, transport: httpx.AsyncBaseTransport | None) -> None:
+        self._settings, self._transport = settings, transport
+        self._tls = _tls_context()
+
+    def new(self) -> httpx.AsyncClient:
+        headers = {
+            "User-Agent": self._settings.user_agent,
+            "Accept": _ACCEPT,
+            "Accept-Encoding": "gzip",
+        }
+        try:
+            return httpx.AsyncClient(
+                headers=headers, verify=self._tls, timeout=None, transport=self._transport
+            )
+        except (ValueError, httpx.InvalidURL) as error:
+            raise RunFailedError(f"the proxy variables cannot be used: {error}") from error
+
+
+async def exchange(
+    client: httpx.AsyncClient, url: str, headers: dict[str, str], limit: int
+) -> Reply:
+    """One request and its whole reply. The caller sets the deadline."""
+    try:
+        response = await client.send(client.build_request("GET", url, headers=headers), stream=True)
+        try:
+            return await _read(url, response, limit)
+        finally:
+            await response.aclose()
+    except (httpx.InvalidURL, httpx.LocalProtocolError, httpx.UnsupportedProtocol) as error:
+        raise FetchError(f"the request cannot be made: {error}") from error
+    except (httpx.TransportError, ssl.SSLError) as error:
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            raise FetchError(f"{error}; SSL_CERT_FILE names other authorities to trust") from error
+        raise PassingError(f"{type(error).__name__}: {str(error) or 'connection lost'}") from error
+
+
+async def _read(url: str, response: httpx.Response, limit: int) -> Reply:
+    headers = dict(response.headers.items())
+    chunks = cast(AsyncIterable[bytes], response.stream)
+    if response.status_code == 200:
+        body = await read_body(chunks, headers.get("content-encoding", ""), limit)
+        has_charset = "charset" in headers.get("content-type", "").lower()
+        return Reply(url, 200, headers, body, response.charset_encoding if has_charset else None)
+    with suppress(FetchError):  # read only so that the connection can be used again
+        await read_body(chunks, "", _ERROR_BODY_LIMIT)
+    return Reply(url, response.status_code, headers)
+
+
+def _tls_context() -> ssl.SSLContext:
+    """httpx reads SSL_CERT_FILE and SSL_CERT_DIR; the other two are as widely set."""
+    names = ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
+    name = next((name for name in names if os.environ.get(name)), None)
+    try:
+        if name and name.endswith("BUNDLE"):
+            return ssl.create_default_context(cafile=os.environ[name])
+        return httpx.create_ssl_context()
+    except OSError as error:
+        raise RunFailedError(
+            f"the certificates that {name} names cannot be read: {error}"
+        ) from error

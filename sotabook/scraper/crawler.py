@@ -1,0 +1,188 @@
+"""The crawl loop: the start URLs first, then workers that empty the line within the budget."""
+
+import asyncio
+import math
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import httpx
+
+from sotabook.archive import queue
+from sotabook.archive.queue import Lead, Task
+from sotabook.errors import RunFailedError, UnreadablePageError
+from sotabook.scraper.answers import GONE, Answers, stand_in, status_problem
+from sotabook.scraper.client import Clients
+from sotabook.scraper.failures import FetchError, ForbiddenError, HostDownError
+from sotabook.scraper.fetcher import Fetcher
+from sotabook.scraper.frontier import Frontier
+from sotabook.scraper.guide import Guide
+from sotabook.scraper.line import Job
+from sotabook.scraper.recorder import Recorder, conditional_headers
+from sotabook.scraper.schedule import Route, plan_route
+from sotabook.scraper.scope import Scope
+from sotabook.settings import CrawlSettings
+
+Progress = Callable[[int, int], None]  # pages done, and pages known to be left
+
+
+class Crawler:
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        guide: Guide,
+        settings: CrawlSettings,
+        transport: httpx.AsyncBaseTransport | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self.fetcher = Fetcher(settings)
+        self.frontier = Frontier(db, settings)
+        self.routes: list[Route] = []
+        self._recorder = Recorder(db, guide)
+        self._answers = Answers(self.frontier, self._recorder, guide, settings)
+        self.tally = self._answers.tally
+        self._db, self._guide, self._settings = db, guide, settings
+        self._clients, self._progress = Clients(settings, transport), progress
+        self._begun = self._done = 0
+        self._line_changed = asyncio.Event()
+
+    async def run(self, start_urls: Sequence[str]) -> None:
+        """Fetch until the line is empty or a budget is spent. A failed start URL raises."""
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._settings.max_time):
+                    await self._crawl(start_urls)
+        except (asyncio.CancelledError, RunFailedError):
+            self._db.commit()  # both come between two pages, never in the midst of one
+            raise
+        self._db.commit()
+        if len(self.routes) < len(start_urls):
+            raise RunFailedError(f"{start_urls[len(self.routes)]}: no answer within --max-time")
+
+    def stopped_by(self) -> str | None:
+        """Why pages are left, if any are."""
+        reasons = [host.given_up for host in self.fetcher.hosts.values() if host.given_up]
+        if not self.frontier.line.waiting:
+            return None
+        if reasons:
+            return "; ".join(reasons)
+        return f"{'--max-pages' if self._is_budget_spent() else '--max-time'} was reached"
+
+    def close_rounds(self) -> None:
+        """End the rounds if only pages that failed before are left. Call it after publishing."""
+        if all(job.task.outcome == "failed" for job in self.frontier.line.waiting.values()):
+            for route in self.routes:
+                queue.save_round(self._db, route.start_url, route.round._replace(finished=True))
+        self._db.commit()
+
+    async def _crawl(self, start_urls: Sequence[str]) -> None:
+        async with self._clients.new() as client:
+            for url in start_urls:
+                self.routes.append(await self._begin(client, url))
+        for route in self.routes:
+            self.frontier.load(route)
+        workers = [asyncio.create_task(self._work()) for _ in range(self._settings.concurrency)]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for worker in workers:
+                worker.cancel()
+            await asyncio.gather(*workers, return_exceptions=True)
+
+    async def _begin(self, client: httpx.AsyncClient, url: str) -> Route:
+        scope = Scope.whole_site(url, self._settings.allow)
+        last, indexes = queue.last_round(self._db, url), queue.count_indexes(self._db, url)
+        route = plan_route(url, scope, last, indexes, self._settings)
+        lead = self._guide.lead(url)
+        try:
+            await self._read_start(client, lead, route)
+        except FetchError as error:
+            self._recorder.log_only(lead.url, error.status, str(error))
+            self.tally.failures[url] = str(error)
+            raise RunFailedError(f"{url}: {error}") from error
+        queue.save_round(self._db, url, route.round)
+        self._begun += 1
+        return route
+
+    async def _read_start(self, client: httpx.AsyncClient, lead: Lead, route: Route) -> None:
+        job = self.frontier.start(lead, route)
+        task = job.task
+        reply = await self.fetcher.fetch(client, task.url, route.scope, conditional_headers(task))
+        if reply.status in GONE and task.fallback_url:
+            await self._read_start(client, stand_in(task), route)
+            self._recorder.gone(task, reply.status)
+            self.frontier.close(job, "gone")
+            return
+        if problem := status_problem(task, reply):
+            raise FetchError(problem, reply.status)
+        arrival = self._recorder.receive(task, reply)
+        page, objection = self._recorder.read(task, arrival)
+        if objection or isinstance(page, UnreadablePageError):
+            raise FetchError(objection or str(page), reply.status)
+        route.scope = Scope(reply.url, self._guide.scope_pages(page), self._settings.allow)
+        self._answers.accept(job, arrival, page, is_start=True)
+
+    async def _work(self) -> None:
+        line = self.frontier.line
+        async with self._clients.new() as client:
+            while job := await self._next_job():
+                await self._do(client, job)
+                line.release(job)
+                self._recorder.page_done()
+                self._line_changed.set()
+                self._done += 1
+                if self._progress:
+                    self._progress(self._done, len(line.waiting))
+
+    async def _next_job(self) -> Job | None:
+        while not self._is_budget_spent():
+            if job := self.frontier.line.take():
+                self._begun += 1
+                return job
+            if not self.frontier.line.is_busy:
+                break
+            self._line_changed.clear()
+            await self._line_changed.wait()
+        return None
+
+    def _is_budget_spent(self) -> bool:
+        return self._begun >= (self._settings.max_pages or math.inf)
+
+    async def _do(self, client: httpx.AsyncClient, job: Job) -> None:
+        task, line, host = job.task, self.frontier.line, self.fetcher.host(job.task.url)
+        if problem := _limit_passed(task, self._settings):
+            self._begun -= 1
+            self._answers.fail(job, None, problem)
+            return
+        status: int | None = None
+        try:
+            reply = await self.fetcher.fetch(
+                client, task.url, job.route.scope, conditional_headers(task)
+            )
+            status = reply.status
+            if line.is_current(job):  # else its board has begun anew, and asks for it again
+                self._answers.take(job, reply)
+        except (HostDownError, ForbiddenError) as error:
+            self._begun -= 1
+            if isinstance(error, ForbiddenError) and line.is_current(job):
+                self._answers.forbid(job)
+            return
+        except FetchError as error:
+            if line.is_current(job):
+                self._answers.fail(job, error.status, str(error))
+        if task.url in self.tally.failures and status not in GONE:
+            host.note_failure(task.head or task.url, self.tally.failures[task.url])
+        else:
+            host.note_success()
+
+
+def _limit_passed(task: Task, settings: CrawlSettings) -> str | None:
+    if task.role == "view" and task.page > settings.max_view_pages:
+        return f"not fetched: the view has over {settings.max_view_pages} pages (--max-view-pages)"
+    if task.role == "link" and task.page > settings.max_index_pages:
+        return (
+            f"not fetched: the index has over {settings.max_index_pages} pages (--max-index-pages)"
+        )
+    if task.role == "link" and task.depth > settings.max_depth:
+        return f"not fetched: it lies more than {settings.max_depth} indexes deep (--max-depth)"
+    return None

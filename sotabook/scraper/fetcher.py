@@ -1,0 +1,152 @@
+"""Fetching one URL politely: robots.txt, pacing, retries, and redirects checked hop by hop."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+import httpx
+import tenacity
+
+from sotabook.scraper.client import Reply, exchange
+from sotabook.scraper.failures import FetchError, ForbiddenError, HostDownError, PassingError
+from sotabook.scraper.host import Host, seconds_to_wait
+from sotabook.scraper.robots import Robots
+from sotabook.scraper.scope import Scope, normalize, origin_of, site_of
+from sotabook.settings import CrawlSettings
+
+MAX_REDIRECTS = 10
+_REDIRECTS = (301, 302, 303, 307, 308)
+_ROBOTS_LIFETIME = 24 * 3600
+_ROBOTS_SIZE_LIMIT = 8 << 20
+_BACKOFF = tenacity.wait_random_exponential(multiplier=0.5, min=0.1, max=30)
+
+logger = logging.getLogger(__name__)
+
+
+class _Request(NamedTuple):
+    client: httpx.AsyncClient
+    url: str
+    scope: Scope
+    headers: dict[str, str]
+    is_robots: bool = False
+
+
+class Fetcher:
+    """What all of a run's workers share about the hosts. Each brings its own client."""
+
+    def __init__(self, settings: CrawlSettings) -> None:
+        self.requests = 0
+        self.hosts: dict[str, Host] = {}
+        self._settings = settings
+        self._robots: dict[str, tuple[float, Robots | FetchError]] = {}
+        self._reading_robots = asyncio.Lock()
+
+    def host(self, url: str) -> Host:
+        name = site_of(url)
+        if name not in self.hosts:
+            self.hosts[name] = Host(name, self._settings.rate)
+        return self.hosts[name]
+
+    async def fetch(
+        self, client: httpx.AsyncClient, url: str, scope: Scope, headers: dict[str, str]
+    ) -> Reply:
+        """The reply at the end of the redirects. A status that a retry cannot mend is returned."""
+        if not (await self.robots(client, url)).allows(url):
+            raise ForbiddenError("robots.txt forbids it")
+        return await self._with_retries(
+            partial(self._follow, _Request(client, url, scope, headers))
+        )
+
+    async def robots(self, client: httpx.AsyncClient, url: str) -> Robots:
+        origin = origin_of(url)
+        if self._robots_expired(origin):
+            async with self._reading_robots:
+                if self._robots_expired(origin):
+                    found = await self._read_robots(client, f"{origin}/robots.txt")
+                    self._robots[origin] = time.monotonic() + _ROBOTS_LIFETIME, found
+        found = self._robots[origin][1]
+        if isinstance(found, FetchError):
+            raise FetchError(f"{origin}/robots.txt failed ({found}), so nothing there is fetched")
+        return found
+
+    def _robots_expired(self, origin: str) -> bool:
+        return origin not in self._robots or self._robots[origin][0] < time.monotonic()
+
+    async def _read_robots(self, client: httpx.AsyncClient, url: str) -> Robots | FetchError:
+        request = _Request(client, url, Scope.whole_site(url, self._settings.allow), {}, True)
+        try:
+            reply = await self._with_retries(partial(self._follow, request))
+            robots = Robots(reply, self._settings.user_agent)
+        except FetchError as error:
+            return error
+        host = self.host(url)
+        if robots.delay > host.interval:
+            logger.info("%s asks for %g seconds between requests", host.name, robots.delay)
+            host.interval = robots.delay
+        return robots
+
+    async def _with_retries(self, attempt: Callable[[], Awaitable[Reply]]) -> Reply:
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception_type(PassingError),
+            stop=tenacity.stop_after_attempt(self._settings.retries + 1),
+            wait=_BACKOFF,
+            reraise=True,
+        )
+        reply: Reply = await retrying(attempt)
+        return reply
+
+    async def _follow(self, request: _Request) -> Reply:
+        url, time_left = request.url, self._settings.timeout
+        limit = (
+            _ROBOTS_SIZE_LIMIT if request.is_robots else int(self._settings.max_page_size * 2**20)
+        )
+        for _ in range(MAX_REDIRECTS + 1):
+            host = self.host(url)
+            await host.take_turn()  # waiting for a turn is not the request's time
+            self.requests += 1
+            began = time.monotonic()
+            try:
+                async with asyncio.timeout(time_left):
+                    reply = await exchange(request.client, url, request.headers, limit)
+            except TimeoutError:
+                raise PassingError(
+                    f"no whole reply in {self._settings.timeout:g} seconds"
+                ) from None
+            time_left -= time.monotonic() - began
+            self._raise_if_passing(reply, host)
+            if reply.status not in _REDIRECTS:
+                return reply
+            url = await self._next_hop(request, reply)
+        raise FetchError(f"more than {MAX_REDIRECTS} redirects")
+
+    def _raise_if_passing(self, reply: Reply, host: Host) -> None:
+        if reply.status < 500 and reply.status not in (408, 429):
+            return
+        wait = seconds_to_wait(reply.headers.get("retry-after"), reply.headers.get("date"))
+        if wait and wait > self._settings.max_retry_after:
+            host.given_up = (
+                f"{host.name} asks for a wait of {wait:,.0f} seconds (HTTP {reply.status}, "
+                "Retry-After), which is over --max-retry-after"
+            )
+            raise HostDownError(host.given_up, reply.status)
+        if wait:
+            host.pause(wait)
+        raise PassingError(f"HTTP {reply.status}", reply.status)
+
+    async def _next_hop(self, request: _Request, reply: Reply) -> str:
+        location = reply.headers.get("location", "")
+        target = normalize(urljoin(reply.url, location)) if location else None
+        if target is None:
+            raise FetchError(
+                f"redirects to {location or 'nowhere'}, which is no usable URL", reply.status
+            )
+        if not request.scope.contains(target):
+            reason = f"redirects to {target}, which is out of scope; --allow would let it through"
+            raise FetchError(reason, reply.status)
+        if not (request.is_robots or (await self.robots(request.client, target)).allows(target)):
+            raise FetchError(f"redirects to {target}, which robots.txt forbids", reply.status)
+        return target
