@@ -8,6 +8,7 @@ from sotabook.parsers.tables.grid import Grid
 from sotabook.parsers.tables.headers import find_tables
 from sotabook.parsers.tables.long_form import widen
 from sotabook.parsers.tables.orientation import has_methods_on_top, turn
+from sotabook.parsers.tables.own_results import with_method_from_title
 from sotabook.parsers.tables.repairs import repair_rows
 from sotabook.parsers.tables.results import fill_board
 from sotabook.parsers.tables.roles import Role, find_roles
@@ -17,6 +18,7 @@ from sotabook.records import Board, Issue, TableRule
 from sotabook.urls import is_web_url, source_of
 
 _MAX_DESCRIPTION_CHARS = 1000
+_MAX_DATASETS = 200
 
 
 class Interpreter:
@@ -61,6 +63,8 @@ class Interpreter:
         if method is None and rule.method is not None:
             raise NotALeaderboardError("it lacks the method column that a [[tables]] rule names")
         roles = find_roles(table, method)
+        if own := with_method_from_title(table, roles):
+            table, roles = own, [Role.METHOD, *roles]
         rules.choose_metrics(rule, table, roles, self.issues)
         is_vouched_for = bool(rule.metrics) or method is not None
         if not (is_vouched_for and Role.METHOD in roles and Role.METRIC in roles):
@@ -72,7 +76,7 @@ class Interpreter:
         ]
         if not (boards := [board for board in boards if board.metrics]):
             raise NotALeaderboardError("no row has both a method and a score")
-        boards[0].issues += table.issues
+        (boards[0].issues if len(boards) == 1 else self.issues).extend(table.issues)
         self.issues += rules.set_directions(rule, boards, table.line)
         return boards
 
@@ -106,4 +110,6 @@ def _by_dataset(table: Table, roles: list[Role]) -> dict[str | None, list[Row]]:
     for row in table.rows:
         name = row.cells[column].text
         groups.setdefault(None if is_missing(name) else name, []).append(row)
+    if len(groups) > _MAX_DATASETS:
+        raise NotALeaderboardError(f"its rows name over {_MAX_DATASETS} different datasets")
     return groups

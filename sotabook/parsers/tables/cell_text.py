@@ -9,6 +9,7 @@ MAX_CELL_CHARS = 2000
 MAX_CELL_LINKS = 20
 
 _BLOCKS = frozenset({"p", "div", "li", "ul", "ol", "dd", "dt", "h1", "h2", "h3", "h4", "h5", "h6"})
+_EMPHASIS = frozenset({"b", "strong", "i", "em", "u"})
 _STRUCK_OUT = frozenset({"s", "del", "strike"})
 _HIDDEN = re.compile(r"display\s*+:\s*+none")
 _AFFILIATION_CLASS = re.compile(r"institut|affiliat|\borg(?:ani[sz]ation)?\b", re.I)
@@ -32,8 +33,9 @@ class CellText:
         self._link: Link | None = None
         self._script_start: int | None = None  # where an open <sup> or <sub> began in the line
         self._picture = ""
-        self.is_all_bold = True
-        self._bold_depth = 0
+        self._is_emphasized = True
+        self._emphasis_depth = 0
+        self.has_bold = False
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         _, outer_hint, hidden = self._open[-1] if self._open else ("", None, False)
@@ -49,7 +51,8 @@ class CellText:
             self._script_start = len(self._line)
         elif tag == "img":
             self._picture = attributes.get("alt", "")[:MAX_CELL_CHARS]
-        self._bold_depth += tag in ("b", "strong")
+        self._emphasis_depth += tag in _EMPHASIS
+        self.has_bold |= tag in ("b", "strong")
 
     def end(self) -> None:
         if not self._open:
@@ -65,7 +68,7 @@ class CellText:
             self._script_start = None
         if tag in _BLOCKS or hint != (self._open[-1][1] if self._open else None):
             self._break_line()
-        self._bold_depth -= tag in ("b", "strong")
+        self._emphasis_depth -= tag in _EMPHASIS
 
     def add(self, text: str) -> None:
         _, hint, hidden = self._open[-1] if self._open else ("", None, False)
@@ -75,7 +78,7 @@ class CellText:
             text = " "
         elif text.strip(":： "):
             self._line_hint = hint
-            self.is_all_bold &= self._bold_depth > 0
+            self._is_emphasized &= self._emphasis_depth > 0
         text = text[: self._room]
         self._room -= len(text)
         self._line += text
@@ -86,7 +89,8 @@ class CellText:
         self._script_start = None
         self._break_line()
         text = " ".join(part.text for part in self._parts)
-        return Cell(text, tuple(self._parts), tuple(self._links), line, is_header)
+        parts, links = tuple(self._parts), tuple(self._links)
+        return Cell(text, parts, links, line, is_header, self._is_emphasized)
 
     def _break_line(self) -> None:
         if self._link:

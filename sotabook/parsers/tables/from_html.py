@@ -23,6 +23,8 @@ _TABLE_TAG = re.compile(r"<(?:table|td|th)(?=[\s>/])", re.I)
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _CAPTIONS = frozenset({"caption", "figcaption", "summary"})
 _UNSEEN = frozenset({"script", "style", "template", "svg", "annotation", "button", "select"})
+_TITLE_CLASS = re.compile(r"\b(?:card|panel|box|table)[-_]*+(?:head(?:er|ing)|title|caption)\b")
+_PAGE_END = re.compile(r"</(?:body|html)>", re.I)
 _SPAN = re.compile(r"\s*+(\d{1,9})")
 
 
@@ -47,7 +49,8 @@ def read_marked_html(html: str) -> PageTables:
     reader = _Reader()
     parser = etree.HTMLParser(target=reader, huge_tree=True)
     # The parser closes what is open at the end; this mark tells that from the page's own tags.
-    html += f'"\'>--><wbr {_END_OF_PAGE}="">'
+    if not _PAGE_END.search(html[-1000:]):
+        html += f'"\'>--></script></style><wbr {_END_OF_PAGE}="">'
     try:
         for start in range(0, len(html), _CHUNK):
             parser.feed(html[start : start + _CHUNK])
@@ -154,6 +157,8 @@ class _Reader:
         for capture in self._captures:
             capture.text.start(tag, attributes)
         is_label = tag in _HEADINGS or tag in _CAPTIONS or tag == "title"
+        if tag == "div" and not self._captures:
+            is_label = _TITLE_CLASS.search(attributes.get("class", "")) is not None
         is_prose = tag in ("p", "li") and not self._tables and not self._captures
         if is_prose or (is_label and len(self._captures) < 2):
             self._captures.append(_Capture(tag, self._depth, attributes))
@@ -162,9 +167,12 @@ class _Reader:
         tag = capture.tag
         if tag in ("td", "th"):
             self._finish_cell(capture)
-        elif not (text := capture.text.cell().text.strip("#¶ ")):
             return
-        elif tag == "title":
+        content = capture.text.cell()
+        if not (text := content.text.strip("#¶ ")):
+            return
+        is_bold_line = capture.text.has_bold and content.is_emphasized
+        if tag == "title":
             self.found.title = self.found.title or text
         elif level := _HEADINGS.get(tag):
             above = {outer: name for outer, name in self._headings.items() if outer < level}
@@ -173,7 +181,9 @@ class _Reader:
         elif tag == "caption" and self._tables:
             self._caption = text
             self._tables[-1].builder.grid.around = self._surroundings()
-        elif tag in _CAPTIONS or (capture.text.is_all_bold and len(text) <= _MAX_CAPTION_CHARS):
+        elif tag in _CAPTIONS or (
+            (is_bold_line or tag == "div") and len(text) <= _MAX_CAPTION_CHARS
+        ):
             self._caption = text
         else:
             self._prose = [*self._prose[: _MAX_PARAGRAPHS - 1], text]

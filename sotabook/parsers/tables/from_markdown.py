@@ -41,6 +41,7 @@ def read_markdown(text: str) -> PageTables:
     lines, issues, is_whole = _bounded_lines(text)
     references: dict[str, Any] = {}
     blocks = _PARSER.parse("\n".join(_without_tab_indents(lines)), references)
+    is_whole = is_whole and not _ends_inside_row(lines)
     found = read_marked_html("<body>" + "".join(_as_html(blocks, references, is_whole)))
     found.issues += issues
     return found
@@ -67,6 +68,12 @@ def _bounded_lines(text: str) -> tuple[list[str], list[Issue], bool]:
             return lines, [*issues, Issue("tables-over-limit", "warning", message, number)], False
         lines.append(line)
     return lines, issues, True
+
+
+def _ends_inside_row(lines: list[str]) -> bool:
+    """The last line has neither its line end nor the closing pipe of the rows above it."""
+    *above, last = [line.strip() for line in lines[-3:]] or [""]
+    return last.startswith("|") and last[-1] != "|" and all(line.endswith("|") for line in above)
 
 
 def _without_tab_indents(lines: list[str]) -> Iterator[str]:
@@ -132,6 +139,10 @@ def _as_html(blocks: list[Token], references: dict[str, Any], is_whole: bool) ->
             block.type == "code_block" and _TABLE_PIECE.match(block.content.lstrip())
         ):
             yield mark_lines(_BREAK_AS_END_TAG.sub("<br>", block.content), line)
+            if not block.content.lstrip().startswith(("<!--", "<pre", "<script")):
+                yield _broken_table(
+                    block.content, line, "no blank line parts it from the HTML above"
+                )
         elif block.type == "inline":
             yield from _paragraph_as_html(tag, block.content, line, references)
 
@@ -139,12 +150,18 @@ def _as_html(blocks: list[Token], references: dict[str, Any], is_whole: bool) ->
 def _paragraph_as_html(tag: str, text: str, line: int, references: dict[str, Any]) -> Iterator[str]:
     if "<table" in text or _TABLE_PIECE.search(text):
         yield mark_lines(text, line)
-    elif "|" in text and (delimiter := _DELIMITER_ROW.search(text)) and delimiter.start():
-        line += text.count("\n", 0, delimiter.start()) - 1
-        fault = "its header and the row of dashes differ in their number of cells"
-        yield f'<table {LINE}="{line}" {FAULT}="{fault}"></table>'
     else:
-        yield f"<{tag}>{_inline(text, references)}</{tag}>"
+        fault = "its header and its row of dashes differ in their number of cells"
+        yield _broken_table(text, line, fault) or f"<{tag}>{_inline(text, references)}</{tag}>"
+
+
+def _broken_table(text: str, line: int, fault: str) -> str:
+    """A stand-in for what was meant as a table and is none in GFM, so that it gets reported."""
+    delimiter = _DELIMITER_ROW.search(text) if "|" in text else None
+    if not delimiter or not delimiter.start():
+        return ""
+    line += text.count("\n", 0, delimiter.start()) - 1
+    return f'<table {LINE}="{line}" {FAULT}="{fault}"></table>'
 
 
 def _table_as_html(source: str, first_line: int, references: dict[str, Any]) -> Iterator[str]:

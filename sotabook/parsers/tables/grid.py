@@ -8,6 +8,7 @@ from sotabook.records import Issue
 MAX_SPAN = 100
 MAX_COLUMNS = 500
 MAX_PAGE_CELLS = 500_000
+_CHARS_A_PLACE = 100
 
 Hint = Literal["affiliation", "date", "block"]
 
@@ -33,6 +34,7 @@ class Cell:
     links: tuple[Link, ...] = ()
     line: int | None = None
     is_header: bool = False
+    is_emphasized: bool = False  # all of it is bold or italic
 
     @classmethod
     def of(cls, text: str, line: int | None = None) -> "Cell":
@@ -54,6 +56,11 @@ class Surroundings:
     headings: tuple[str, ...] = ()  # outermost first
     caption: str | None = None  # also a bold line, a <summary> or a tab's name just above
     prose: tuple[str, ...] = ()  # the paragraphs since the last heading or table
+
+    @property
+    def nearest(self) -> list[str]:
+        """The innermost heading and the caption, where there are any."""
+        return [name for name in (*self.headings[-1:], self.caption) if name]
 
 
 @dataclass
@@ -79,12 +86,14 @@ class GridBuilder:
         self.grid = grid
         self._budget = budget
         self._width = 0
+        self._chars = 0
         self._row: list[Cell] | None = None
         self._hanging: dict[int, tuple[Cell, int]] = {}  # column: a cell above, and its rows left
 
     @property
     def size(self) -> int:
-        return self._width * len(self.grid.rows)
+        """Long text counts for more, since a span repeats it in every place."""
+        return self._width * len(self.grid.rows) + self._chars // _CHARS_A_PLACE
 
     def add(self, cell: Cell, columns: int, rows: int) -> None:
         if self.grid.fault:
@@ -106,6 +115,7 @@ class GridBuilder:
         for column in range(len(row), max(self._hanging, default=-1) + 1):
             row.append(self._take_hanging(column) if column in self._hanging else BLANK)
         self._width = max(self._width, len(row))
+        self._chars += sum(len(cell.text) for cell in row)
         self.grid.rows.append(row)
         if self.size > self._budget:
             self._give_up(f"the page's tables have over {MAX_PAGE_CELLS:,} cells")
@@ -124,3 +134,4 @@ class GridBuilder:
     def _give_up(self, reason: str) -> None:
         self.grid.fault = reason
         self.grid.rows.clear()
+        self._chars = 0

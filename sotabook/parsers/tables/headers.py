@@ -6,6 +6,7 @@ from dataclasses import replace
 from sotabook.parsers.tables import words
 from sotabook.parsers.tables.grid import BLANK, Cell, Grid
 from sotabook.parsers.tables.table import (
+    MAX_LABEL_CHARS,
     NotALeaderboardError,
     Row,
     Table,
@@ -26,7 +27,8 @@ Cells = list[Cell]
 def find_tables(grid: Grid) -> list[Table]:
     if grid.fault:
         raise NotALeaderboardError(grid.fault)
-    rows = [row for row in grid.rows if not all(cell.is_blank or _is_rule(cell) for cell in row)]
+    whole_rows = grid.rows if grid.is_closed else grid.rows[:-1]  # `8` may be the start of `85.2`
+    rows = [row for row in whole_rows if not all(cell.is_blank or _is_rule(cell) for cell in row)]
     around = grid.around
     if len(rows) > 2 and _is_title(rows[0], rows[1]):
         around = replace(around, caption=_only_text(rows.pop(0)))
@@ -36,7 +38,7 @@ def find_tables(grid: Grid) -> list[Table]:
         header = _columns(section[:depth])
         line = section[0][0].line if tables else grid.line
         if body := list(_body(section[depth:], len(header))):
-            tables.append(_without_unused_columns(Table(line, around, header, body)))
+            tables.append(_unfolded(_without_unused_columns(Table(line, around, header, body))))
     if not tables:
         raise NotALeaderboardError(NO_ROWS)
     return tables
@@ -100,25 +102,22 @@ def _continues_header(rows: list[Cells], index: int) -> bool:
     if all(cell.is_header for cell in row) or (row[0] is above[0] and len(set(above)) < len(above)):
         return True
     below = rows[index + 1 : index + 1 + _SAMPLE_ROWS]
-    over_numbers = [
-        (column, cell.text)
-        for column, cell in enumerate(row)
-        if not is_missing(cell.text)
-        and holds_numbers([cells[column] for cells in below if column < len(cells)])
-    ]
-    if not over_numbers or any(is_numeric(text) for _, text in over_numbers):
+    names, corner = [], []  # the texts over columns of numbers, and those over the others
+    for column, cell in enumerate(row):
+        if not is_missing(cell.text):
+            cells = [cells[column] for cells in below if column < len(cells)]
+            (names if column and holds_numbers(cells) else corner).append(cell.text)
+    if not names or any(map(is_numeric, names)):
         return False
-    if any(words.SETTING.are_in(cell.text) or words.NETWORK.name(cell.text) for cell in row[:2]):
-        return words.METHOD.name(row[0].text)  # else a row of facts on models across the top
-    upper = [above[column].text if column < len(above) else "" for column, _ in over_numbers]
-    has_gaps = not all(upper) or len(set(upper)) < len(upper)
-    measures = sum(words.MEASURE.are_in(text) for _, text in over_numbers)
-    return (
-        has_gaps
-        or not row[0].text
-        or words.METHOD.name(row[0].text)
-        or 2 * measures > len(over_numbers)
-    )
+    if not corner or any(_heads_first_column(text) for text in corner[:2]):
+        return True
+    # Else it is a row of facts on models across the top, or a method that has no numbers yet.
+    return 2 * sum(map(words.MEASURE.are_in, names)) > len(names) or corner[0] == above[0].text
+
+
+def _heads_first_column(text: str) -> bool:
+    kinds = (words.METHOD, words.METRIC_LABEL, words.DATASET, words.RANK)
+    return text[0].isalpha() and any(kind.name(text) for kind in kinds)
 
 
 def _columns(head: list[Cells]) -> list[Cells]:
@@ -170,17 +169,39 @@ def _body(rows: list[Cells], width: int) -> Iterator[Row]:
     group = None
     for cells in rows:
         label = _only_text(cells)
-        if label and width > 1 and _is_group_row(cells, label):
-            group = label
+        if label and width > 1 and _is_group_row(cells, label, width):
+            group = label[:MAX_LABEL_CHARS]
         else:
             surplus = [cell for cell in cells[width:] if cell is not cells[width - 1]]
             yield Row(cells[:width] + [BLANK] * (width - len(cells)), group, surplus)
 
 
-def _is_group_row(cells: Cells, label: str) -> bool:
-    spans = sum(cell.text == label for cell in cells) > 1
-    is_linked = any(cell.links for cell in cells)  # a method that has no scores yet
-    return spans or not (is_linked or is_numeric(label))
+def _is_group_row(cells: Cells, label: str, width: int) -> bool:
+    """A lone name may also be a method that has no scores yet, so a group needs a sign."""
+    filled = [cell for cell in cells if cell.text]
+    if len(filled) > 1 or filled[0].is_header:
+        return True
+    if is_numeric(label) or is_missing(label):
+        return False
+    is_set_apart = filled[0].is_emphasized or len(cells) < width or not cells[0].text
+    says_so = label.endswith((":", "：")) or words.METHOD_GROUP.are_in(label)
+    return (is_set_apart or says_so) and not filled[0].links
+
+
+def _unfolded(table: Table) -> Table:
+    """`Model | F1 | Model | F1` is one long table, folded to save room."""
+    labels = table.labels
+    if not labels[0] or labels[0] not in labels[2:]:
+        return table
+    step = labels.index(labels[0], 2)
+    starts = range(0, len(labels), step)
+    width = len(labels) - starts[-1]  # less than the step where a blank column parts the halves
+    if width < 2 or any(labels[start : start + width] != labels[:width] for start in starts):
+        return table
+    if any(labels[width:step]):
+        return table
+    rows = [Row(row.cells[at : at + width], row.group) for at in starts for row in table.rows]
+    return replace(table, header=table.header[:width], rows=rows)
 
 
 def _without_unused_columns(table: Table) -> Table:

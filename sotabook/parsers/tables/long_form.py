@@ -15,10 +15,13 @@ from sotabook.parsers.tables.table import (
 )
 from sotabook.records import Issue
 
-_MAX_CELLS = 500_000
+_MAX_METRICS = 100
 _LABELLED_SCORE = re.compile(
     r" ?([^\W\d][^:：()]{0,40}+)[:：] ?([-−]?\d[\d.,]*+ ?%?(?: ?± ?[\d.]++)?)(?= |$)[,;]?"
 )
+
+_SCORE_THEN_NAME = re.compile(r"(?P<score>\d++\.\d++%?) (?P<name>[A-Za-z][\w @-]{0,40}+)")
+_NAME_THEN_SCORE = re.compile(r"(?P<name>[A-Za-z][\w @-]{0,40}) (?P<score>\d++\.\d++%?)")
 
 Entry = tuple[Row, str, Cell]  # a row without its score, the metric's name, and the score
 
@@ -26,8 +29,6 @@ Entry = tuple[Row, str, Cell]  # a row without its score, the metric's name, and
 def widen(table: Table) -> Table:
     """`Metric | Value` columns, or cells such as `BLEU: 28.4`; other tables stay as they are."""
     labels = table.labels
-    if not any(words.METHOD.are_in(label) or words.PAPER.name(label) for label in labels):
-        return table
     names = _find(labels, words.METRIC_LABEL)
     values = _find(labels, words.VALUE_LABEL)
     if names is not None and values is not None and holds_numbers(table.column(values)):
@@ -47,12 +48,17 @@ def _find(labels: list[str], kind: words.Words) -> int | None:
 
 
 def _labelled_scores(text: str) -> list[tuple[str, str]]:
-    """Every `name: number` of a text that holds nothing else."""
+    """Every `name: number` of a text that holds nothing else; one metric needs no colon."""
     scores, position = [], 0
     while found := _LABELLED_SCORE.match(text, position):
         scores.append((found[1].strip(), found[2].strip()))
         position = found.end()
-    return scores if position == len(text) else []
+    if position == len(text):
+        return scores
+    found = _SCORE_THEN_NAME.fullmatch(text) or _NAME_THEN_SCORE.fullmatch(text)
+    return (
+        [(found["name"], found["score"])] if found and words.MEASURE.are_in(found["name"]) else []
+    )
 
 
 def _has_labelled_scores(cells: list[Cell]) -> bool:
@@ -61,20 +67,24 @@ def _has_labelled_scores(cells: list[Cell]) -> bool:
     )
 
 
+def _items(cell: Cell) -> list[str]:
+    return [part.text for part in cell.parts if part.text.strip(".…")]
+
+
 def _unpack(row: Row, column: int, dataset: int | None, issues: list[Issue]) -> Iterator[Entry]:
     """A cell may list scores for several datasets: in their order, or each below its name."""
     cell = row.cells[column]
-    datasets = [part.text for part in row.cells[dataset].parts] if dataset is not None else []
-    lines = [part.text for part in cell.parts]
+    datasets = _items(row.cells[dataset]) if dataset is not None else []
+    lines = _items(cell)
     in_order = len(lines) == len(datasets) and not set(lines) & set(datasets)
     current = datasets[0] if len(datasets) == 1 else None
     for number, text in enumerate(lines):
-        if text in datasets:
-            current = text
+        if text in datasets or is_missing(text):
+            current = text if text in datasets else current
             continue
         current = datasets[number] if in_order else current
         scores = _labelled_scores(text) if current or not datasets else []
-        if not scores and not is_missing(text.strip(".…")):
+        if not scores:
             message = f"`{text}` does not tell its metric, value and dataset; it was left out"
             issues.append(Issue("cell-not-read", "warning", message, cell.line))
         cells = list(row.cells)
@@ -95,8 +105,8 @@ def _pivot(table: Table, entries: list[Entry], used: set[int]) -> Table:
             latest[key] = {}
             merged.append((row, latest[key]))
         latest[key][name] = score
-    if len(merged) * len(metrics) > _MAX_CELLS:
-        raise NotALeaderboardError("its rows name too many different metrics")
+    if len(metrics) > _MAX_METRICS:
+        raise NotALeaderboardError(f"its rows name over {_MAX_METRICS} different metrics")
     header = [table.header[index] for index in kept] + [[Cell.of(name)] for name in metrics]
     rows = [
         Row([row.cells[i] for i in kept] + [scores.get(m, BLANK) for m in metrics], row.group)

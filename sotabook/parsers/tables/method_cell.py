@@ -9,11 +9,11 @@ from sotabook.parsers.tables.grid import Cell, Part
 
 _MAX_CHARS = 500
 _YEAR = r"(?:(?:19|20)\d\d[a-z]?|['’]\d\d)"
-_SURNAME = r"(?:(?:van|von|de[nrl]?|dos|da|la|le) ){0,2}[A-ZÀ-ÞĀ-ž][^\W\d_]++(?:[-'’][^\W\d_]++)?"
+_SURNAME = r"(?:(?:van|von|de[nrl]?|dos|da|la|le) ){0,2}[A-ZÀ-ÞĀ-ž][^\W\d_]++(?:[-'’][^\W\d_]*+)?"
 _AUTHORS = rf"{_SURNAME}(?:(?:,? and | & |, | ){_SURNAME}){{0,5}}"
 _ET_AL = r",? et\.? ?al\b\.?"
 _CITATION = re.compile(
-    rf"{_AUTHORS}(?:{_ET_AL}(?:[,. ]*+(?:[A-Z]\w++ )?\(?{_YEAR}\)?)?|[,. ]++\(?{_YEAR}\)?)"
+    rf"{_AUTHORS}(?:{_ET_AL}(?:[,. ]*+(?:[A-Z]\w++ )?\(?{_YEAR}\)?)?|[,;. ]++\(?{_YEAR}\)?)"
 )
 _MONTH = re.compile(r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*+\.?,? \d")
 _BRACKETED = re.compile(r"\(((?:[^()]|\([^()]*+\))*+)\)|\[([^\[\]]*+)\]")
@@ -23,7 +23,13 @@ _LINK_WORD = re.compile(
 _EMPTY_BRACKETS = re.compile(r"[\[(][\s|/,;]*+[\])]")
 _BARE_URL = re.compile(r"https?://\S++")
 _REFERENCE_NUMBER = re.compile(r"\[\d{1,3}\]")
-_MARKS = "*†‡§¶^♠♣♥♦◆◇★☆⋆✝⭐🥇🥈🥉🏆🏅👑🔥🆕\ufe0f"
+_MARKS = "*†‡§¶^♠♣♥♦◆◇★☆⋆✝"
+_BADGES = re.compile("[⭐🥇🥈🥉🏆🏅👑🔥🆕\ufe0f]")
+_FINAL_YEAR = re.compile(r"(?<=.) ?\((19[5-9]\d|20[0-3]\d)\)$")
+_FINAL_INSTITUTION = re.compile(
+    r"(?<=.) ?\((?=[A-Z][^()]* )([^()]*\b(?:University|Institute|Research|Labs?|AI)\b[^()]*+)\)$"
+)
+_SEVERAL_AUTHORS = re.compile(r" et\.? ?al\b| and | & |, ")
 _MARK_AT_WORD_END = re.compile(rf"(?<![{_MARKS}])(?<!\b[A-Z])[{_MARKS}]++(?!\w)")
 _CONTINUES_NAME = re.compile(r"[+&/a-z]")
 
@@ -35,6 +41,7 @@ class Entrant:
     affiliation: str | None = None
     date: str | None = None
     remark: str | None = None  # what follows the citation, such as `under review`
+    marks: str = ""  # footnote signs, often all that tells two rows apart
 
 
 def is_citation(text: str) -> bool:
@@ -46,22 +53,35 @@ def is_citation(text: str) -> bool:
 def read_method_cell(cell: Cell) -> Entrant:
     entrant = Entrant()
     for part in cell.parts:
-        if text := _without_links_and_marks(part.text[:_MAX_CHARS], cell):
+        text = _without_links(part.text[:_MAX_CHARS], cell)
+        entrant.marks += "".join(_MARK_AT_WORD_END.findall(text))
+        if text := " ".join(_MARK_AT_WORD_END.sub("", text).lstrip(_MARKS).split()).strip("|/, "):
             _place(entrant, Part(text, part.hint))
-    if not entrant.name:
-        entrant.name = entrant.citation or cell.text[:_MAX_CHARS]
+    if not entrant.name or entrant.name.startswith("+"):
+        entrant.name = _joined(entrant.citation, entrant.name) or cell.text[:_MAX_CHARS]
+    _take_final_brackets(entrant)
     return entrant
 
 
-def _without_links_and_marks(text: str, cell: Cell) -> str:
+def _take_final_brackets(entrant: Entrant) -> None:
+    name = entrant.name
+    if _is_whole_citation(name) and _SEVERAL_AUTHORS.search(name):
+        entrant.citation = entrant.citation or name  # the page knows it by its authors alone
+    elif not entrant.date and (year := _FINAL_YEAR.search(name)):
+        entrant.name, entrant.date = name[: year.start()], year[1]
+    elif not entrant.affiliation and (institution := _FINAL_INSTITUTION.search(name)):
+        entrant.name, entrant.affiliation = name[: institution.start()], institution[1]
+
+
+def _without_links(text: str, cell: Cell) -> str:
     for link in cell.links:
-        if _LINK_WORD.fullmatch(link.text) and link.text != cell.text:
+        is_label = link.text.startswith("[") and not _is_whole_citation(link.text.strip("[]"))
+        if (is_label or _LINK_WORD.fullmatch(link.text)) and link.text != cell.text:
             before, found, after = text.rpartition(link.text)
             if found and not before[-1:].isalnum() and not after[:1].isalnum():
                 text = before + after
     text = _REFERENCE_NUMBER.sub("", _BARE_URL.sub("", text))
-    text = _MARK_AT_WORD_END.sub("", _EMPTY_BRACKETS.sub("", words.without_emoji_codes(text)))
-    return " ".join(text.lstrip(_MARKS).split()).strip("|/, ")
+    return _EMPTY_BRACKETS.sub("", _BADGES.sub("", words.without_emoji_codes(text)))
 
 
 def _place(entrant: Entrant, part: Part) -> None:
@@ -71,15 +91,13 @@ def _place(entrant: Entrant, part: Part) -> None:
         entrant.date = inner
     elif part.hint == "affiliation":
         entrant.affiliation = _joined(entrant.affiliation, text)
-    elif _is_whole_citation(inner) and (entrant.name or inner != text or "et al" in text):
+    elif _is_whole_citation(inner) and (entrant.name or inner != text):
         entrant.citation = inner
     elif split := _split_at_citation(text):
         _place_cited(entrant, *split)
     elif entrant.name and _is_affiliation(entrant, part, inner):
         entrant.affiliation = _joined(entrant.affiliation, inner)
     else:
-        if not entrant.name and _is_whole_citation(text) and text.endswith(")"):
-            entrant.citation = text
         entrant.name = _joined(entrant.name, text)
 
 

@@ -16,9 +16,13 @@ _RESULTS_ON = re.compile(
     r"(?i)\b(?:results?|performance|evaluation|comparisons?|benchmarks?|accuracy|leaderboard)"
     r" (?:on|for) (?:the )?(.+)"
 )
-_GENERIC_ENDING = re.compile(r"(?i)[ :-]++(?:leaderboard|results?|benchmarks?|evaluation)$")
-_TASK_ON_DATASET = re.compile(r"(.+?) on (?:the )?(.+)")
-_PLAIN_WORDS = re.compile(r"[A-Z]?[a-z]++(?:[ -][A-Z]?[a-z]++)++")
+_GENERIC_ENDING = re.compile(
+    r"(?i)[ :-]++(?:leaderboard|results?|benchmarks?|evaluation)$| ?(?:模型)?结果$"
+)
+_TWO_NAMES = re.compile(r"(.+?)(?:(?: on (?:the )?|: |：)(.+)| \(([^()]++)\))")
+_ORDINARY_WORDS = re.compile(r"[A-Z]?[a-z]++(?:[ -][A-Z]?[a-z]++)*+")
+_YEAR_OR_VERSION = re.compile(r"\d\d|\d\.\d")
+_NO_NAME = re.compile(r"[=!?]|^[\d.]++[BM]$|(?i:supervised\b|^splits? )")
 
 
 class Slugs:
@@ -40,55 +44,79 @@ def title_of(around: Surroundings, dataset: str | None) -> str:
     names = _path(around) or [around.page_title or ""]
     lead = around.prose[-1] if around.prose else ""
     if lead.endswith((":", "：")) and len(lead) <= _MAX_NAME_CHARS:
-        names.append(_clean(lead))
+        names.append(clean_heading(lead))
     return " / ".join(dict.fromkeys(name for name in [*names, dataset] if name)) or "Results"
 
 
 def task_and_dataset(around: Surroundings, methods: set[str]) -> tuple[str | None, str | None]:
     """The innermost heading that names a task, and the innermost that could name a dataset."""
     task = dataset = None
-    names = _path(around) or [_clean(around.page_title or "")]
-    for name in names:
-        if stated := _RESULTS_ON.search(name):
-            task = name[: stated.start()].strip() if _is_task(name[: stated.start()]) else task
-            dataset = stated[1]
-        elif (both := _TASK_ON_DATASET.fullmatch(name)) and _is_task(both[1]):
-            task, dataset = both[1], both[2]
-        elif _is_task(name := _GENERIC_ENDING.sub("", name)):
-            task, dataset = name, None
-        elif _may_be_dataset(name, methods) and not (dataset and _is_caption(name, around)):
-            dataset = name
-    if not task and names[0] != dataset and _PLAIN_WORDS.fullmatch(names[0]):
+    names = _path(around) or [clean_heading(around.page_title or "")]
+    # Above `Results and models` or `Model zoo`, the page's title is that of a method.
+    is_zoo = any(words.GENERIC.name(name) and words.METHOD.are_in(name) for name in names[1:])
+    for depth, name in enumerate(names):
+        own_task, own_dataset = _read_heading(name)
+        is_known = bool(dataset and words.BENCHMARK.are_in(dataset))
+        if own_task:
+            task, dataset = own_task, dataset if is_known else None
+        if not own_dataset or (is_zoo and depth == 0) or not _may_be_dataset(own_dataset, methods):
+            continue
+        # `Medical domain` as a caption, or `English` below a benchmark, names a part of it.
+        is_caption = name == clean_heading(around.caption or "")
+        if not (dataset and (is_caption or is_known) and _ORDINARY_WORDS.fullmatch(own_dataset)):
+            dataset = own_dataset
+    if not task and names[0] != dataset and " " in names[0] and _ORDINARY_WORDS.fullmatch(names[0]):
         task = names[0] if dataset and not words.RESULTS.are_in(names[0]) else None
     return task, dataset
 
 
+def _read_heading(name: str) -> tuple[str | None, str | None]:
+    """The task that a heading names, and what may be a dataset."""
+    if stated := _RESULTS_ON.search(name):
+        before, subject = name[: stated.start()].strip(), stated[1].partition(" with ")[0]
+        if _is_task(subject):
+            return subject, None
+        return before if _is_task(before) else None, None if subject.islower() else subject
+    name = _GENERIC_ENDING.sub("", name)
+    if pair := _TWO_NAMES.fullmatch(name):
+        first, second = pair[1].strip(), pair[2] or pair[3]
+        if _is_task(first) and not second.islower() and not words.MEASURE.name(second):
+            return first, second
+        if words.BENCHMARK.are_in(first) and ":" in name:
+            return None, first
+    return (name, None) if _is_task(name) else (None, name)
+
+
 def _path(around: Surroundings) -> list[str]:
     names = [*around.headings, around.caption or ""]
-    return [cleaned for name in names if (cleaned := _clean(name))]
+    return [cleaned for name in names if (cleaned := clean_heading(name))]
 
 
-def _clean(heading: str) -> str:
+def clean_heading(heading: str) -> str:
     text = words.without_emoji_codes(_ORNAMENT.sub("", heading[:300]))
     return _NUMBERING.sub("", text).strip(" :：.")
-
-
-def _is_caption(name: str, around: Surroundings) -> bool:
-    """A caption in plain words, such as `Medical domain`, names a part of the heading's dataset."""
-    is_plain = name[1:].islower() and not any(map(str.isdigit, name))
-    return is_plain and name == _clean(around.caption or "")
 
 
 def _is_task(name: str) -> bool:
     named = words.without_asides(name)
     is_dataset = words.DATASET.are_in(named) and not named.casefold().endswith(("task", "tasks"))
-    return words.TASK.are_in(named) and not is_dataset and not any(map(str.isdigit, named))
+    is_dataset = is_dataset or _YEAR_OR_VERSION.search(name) is not None
+    return words.TASK.are_in(named) and not is_dataset and not _is_method_group(named)
+
+
+def _is_method_group(name: str) -> bool:
+    """`End-to-end models` or `Knowledge-based`, but not `Parsing with large models`."""
+    last = words.without_asides(name).partition(" with ")[0].rpartition(" ")[2]
+    return words.METHOD_GROUP.are_in(last)
 
 
 def _may_be_dataset(name: str, methods: set[str]) -> bool:
-    if not name or len(name) > _MAX_NAME_CHARS or "=" in name or words.GENERIC.name(name):
+    if not name or len(name) > _MAX_NAME_CHARS or _NO_NAME.search(name):
         return False
-    if words.METHOD_GROUP.are_in(words.without_asides(name)) or words.SPEED.are_in(name):
+    if any(kind.name(name) for kind in (words.GENERIC, words.MEASURE, words.SPEED)):
         return False
-    folded = name.casefold()
-    return not any(method.casefold().startswith(folded) for method in methods)
+    is_timing = name.endswith(")") and words.SPEED.are_in(name)
+    is_model = words.MODEL_FAMILY.are_in(name) and not words.BENCHMARK.are_in(name)
+    if is_timing or is_model or _is_method_group(name):
+        return False
+    return not any(method.casefold().startswith(name.casefold()) for method in methods)

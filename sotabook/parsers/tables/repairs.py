@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sotabook.parsers.tables.grid import Cell
+from sotabook.parsers.tables.grid import BLANK, Cell
 from sotabook.parsers.tables.roles import Role
 from sotabook.parsers.tables.table import Row, Table, is_missing, is_numeric
 from sotabook.records import Issue
@@ -15,6 +15,7 @@ def repair_rows(table: Table, roles: list[Role]) -> None:
     telling = [i for i, role in enumerate(roles) if role in (Role.SETTING, Role.DATASET)]
     above: Row | None = None
     for row in table.rows:
+        _mend_early_paper(row, roles, table.issues)
         if any(cell.text and not cell.links for cell in row.surplus):
             _mend_surplus(row, roles, table.issues)
         if above is not None:
@@ -24,6 +25,20 @@ def repair_rows(table: Table, roles: list[Role]) -> None:
                 if row.cells[index].text in _DITTO_MARKS:
                     row.cells[index] = above.cells[index]
         above = row
+
+
+def _mend_early_paper(row: Row, roles: list[Role], issues: list[Issue]) -> None:
+    """A paper's link under a metric means that the row's author left a cell out."""
+    if Role.PAPER not in roles:
+        return
+    paper = roles.index(Role.PAPER)
+    for index, cell in enumerate(row.cells[:paper]):
+        if roles[index] is Role.METRIC and cell.links and cell.text[:1].isalpha():
+            cells = [*row.cells[:index], *[BLANK] * (paper - index), *row.cells[index:]]
+            row.cells, row.surplus = cells[: len(roles)], cells[len(roles) :] + row.surplus
+            message = "the row lacks a cell before its paper; its scores were read from the left"
+            issues.append(Issue("row-too-short", "warning", message, row.line))
+            return
 
 
 def _mend_surplus(row: Row, roles: list[Role], issues: list[Issue]) -> None:

@@ -1,9 +1,11 @@
 """Reads the rows of a table, whose columns have roles, into results."""
 
+from collections import Counter
+
 from sotabook.parsers.configs import dump_config
 from sotabook.parsers.dates import read_date
 from sotabook.parsers.identifiers import assign_result_ids, paper_from_url
-from sotabook.parsers.tables import links
+from sotabook.parsers.tables import links, words
 from sotabook.parsers.tables.grid import Cell, Link
 from sotabook.parsers.tables.method_cell import Entrant, is_citation, read_method_cell
 from sotabook.parsers.tables.roles import Role
@@ -66,14 +68,15 @@ class _RowReader:
         return [link for cell in cells for link in links.web_links(cell, self._page_url)]
 
     def _settings(self, row: Row, entrant: Entrant) -> dict[str, str]:
-        entries = [("Group", row.group), ("Remark", entrant.remark)]
-        entries += [(self._labels[i], row.cells[i].text) for i in self._columns[Role.SETTING]]
+        entries = [("Group", row.group), ("Remark", entrant.remark), ("Footnote", entrant.marks)]
+        for index in self._columns[Role.SETTING]:
+            entries.append((self._labels[index] or f"Column {index + 1}", row.cells[index].text))
         config: dict[str, str] = {}
-        for position, (label, text) in enumerate(entries):
-            # A lone dash is no setting, but `None` and `no` are.
-            if text and text.strip("-–—"):
-                key = label or "Category"
-                config[f"{key} ({position - 1})" if key in config else key] = text
+        uses: Counter[str] = Counter()
+        for key, text in entries:
+            if text and not is_missing(text):
+                uses[key] += 1
+                config[key if uses[key] == 1 else f"{key} ({uses[key]})"] = text
         return config
 
     def _read_date(
@@ -98,7 +101,9 @@ class _RowReader:
         elsewhere = self._links(row, Role.LINKS)
         elsewhere += [link for c in row.surplus for link in links.web_links(c, self._page_url)]
 
-        papers = [(link, links.paper_title(link)) for link in in_paper if not links.is_code(link)]
+        papers = [(link, links.paper_title(link)) for link in in_paper]
+        if words.PAPER.name(self._labels[self._columns[Role.METHOD][0]]):
+            papers += [(link, links.paper_title(link)) for link in in_method]
         papers += [(link, None) for link in in_method + elsewhere if links.is_paper(link)]
         if result.citation:
             papers += [(link, None) for link in in_method if result.citation in link.text]

@@ -7,11 +7,20 @@ from enum import Enum, auto
 from sotabook.parsers.dates import read_date
 from sotabook.parsers.tables import words
 from sotabook.parsers.tables.grid import Cell
-from sotabook.parsers.tables.method_cell import is_citation
-from sotabook.parsers.tables.table import Table, holds_numbers, is_missing, is_numeric
+from sotabook.parsers.tables.table import (
+    Table,
+    has_fractions,
+    holds_numbers,
+    is_missing,
+    is_numeric,
+)
 
 _MONEY = re.compile(r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹元]")
 _SIZE = re.compile(r"[\d.,]++ ?(?:[KMGT]i?B|[kKMGBT]|x|×|万|亿)")
+_STARTS_AS_NUMBER = re.compile(r"[<>~]?\d(?!\d*+-?bit)")
+# `Zero-shot` and `ARC 25-shot` head scores; `Shots` and `n-shot` do not.
+_SHOTS_AS_CONDITION = re.compile(r"(?i)\b(?:\d++|zero|one|few|many)[- ]?shots?\b")
+_BIT_WIDTHS = frozenset({"4", "8", "16", "32"})
 _MEDALS = "🥇🥈🥉🏆🏅"
 
 
@@ -32,10 +41,12 @@ class Role(Enum):
 
 def find_roles(table: Table, method: int | None = None) -> list[Role]:
     """A role for each column; `method` is the method's column where the user has named it."""
-    labels = table.labels
-    roles = [_role(table, index, label) for index, label in enumerate(labels)]
+    roles = [
+        _role([cell.text for cell in header], table.column(index), index)
+        for index, header in enumerate(table.header)
+    ]
     if method is None:
-        method = 0 if table.is_turned else _method_column(table, roles)
+        method = _method_column(table, roles)
     if method is not None:
         roles[method] = Role.METHOD
     for extra in [index for index, role in enumerate(roles) if role is Role.DATASET][:-1]:
@@ -43,56 +54,62 @@ def find_roles(table: Table, method: int | None = None) -> list[Role]:
     return roles
 
 
-def is_measure(label: str) -> bool:
-    return words.MEASURE.are_in(label) or words.BENCHMARK.are_in(label)
-
-
-def _role(table: Table, index: int, label: str) -> Role:
-    cells = [cell for cell in table.column(index) if cell.links or not is_missing(cell.text)]
+def _role(header: list[str], column: list[Cell], index: int) -> Role:
+    label = " ".join(header)
+    cells = [cell for cell in column if cell.links or not is_missing(cell.text)]
     if not cells:
         return Role.EMPTY
     if _is_rank(label, cells, index):
         return Role.RANK
     if _is_date(label, cells):
         return Role.DATE
-    is_linked = _mostly(bool(cell.links) or cell.text.startswith("http") for cell in cells)
+    is_linked = _mostly(cell.links or cell.text.startswith("http") for cell in cells)
     if holds_numbers(cells) and not (is_linked and words.PAPER.name(label)):
-        return Role.METRIC if _is_metric(table.header[index], label, cells) else Role.SETTING
-    if words.MEASURE.name(label) and any(cell.text[:1].isdigit() for cell in cells):
+        is_name = index == 0 and words.METHOD.name(label)  # models may be called `7B` and `13B`
+        return Role.METRIC if not is_name and is_metric(header, cells) else Role.SETTING
+    # Were these taken for settings, a changed score would change its result's ID.
+    if words.is_measure(label) and any(is_numeric(cell.text) for cell in cells) and not is_linked:
+        return Role.METRIC
+    is_measured = words.MEASURE.name(label) or words.SPEED.name(label)
+    if is_measured and _mostly(_STARTS_AS_NUMBER.match(cell.text) for cell in cells):
         return Role.METRIC
     return _text_role(label, cells, is_linked)
 
 
 def _text_role(label: str, cells: list[Cell], is_linked: bool) -> Role:
     if words.CODE.name(label) and not words.PAPER.name(label):
-        return Role.CODE if any(c.links or "http" in c.text for c in cells) else Role.SETTING
+        return Role.SETTING if words.TOOL.name(label) and not is_linked else Role.CODE
     if words.PAPER.name(label) or (is_linked and words.PAPER.are_in(label)):
         return Role.PAPER
     if words.AUTHORS.name(label):
         return Role.CITATION
     if words.AFFILIATION.name(label):
         return Role.AFFILIATION
-    if words.DATASET.name(label):
+    if words.DATASET.name(label) and not _are_models(cells):  # else it names the header row
         return Role.DATASET
-    says_nothing = len(cells) > 1 and len({cell.text for cell in cells}) == 1
-    if is_linked and (says_nothing or words.FILES.are_in(label) or _repeats_label(label, cells)):
+    says_nothing = _mostly(_says_only_what_is_linked(label, cell) for cell in cells)
+    if is_linked and (says_nothing or words.FILES.are_in(label)):
         return Role.LINKS
     return Role.SETTING
 
 
-def _repeats_label(label: str, cells: list[Cell]) -> bool:
-    return all(cell.text.casefold() in label.casefold() for cell in cells)
+def _says_only_what_is_linked(label: str, cell: Cell) -> bool:
+    """`model | log`, as opposed to the name of a configuration that is also a link."""
+    kinds = (words.FILES, words.CODE, words.PAPER)
+    return cell.text.casefold() in label.casefold() or any(k.are_in(cell.text) for k in kinds)
 
 
-def _mostly(flags: Iterable[bool]) -> bool:
-    listed = list(flags)
+def _mostly(flags: Iterable[object]) -> bool:
+    listed = [bool(flag) for flag in flags]
     return 2 * sum(listed) > len(listed)
 
 
 def _is_rank(label: str, cells: list[Cell], index: int) -> bool:
     places = [cell.parts[0].text.strip(f"#=.{_MEDALS} ") if cell.parts else "" for cell in cells]
     if words.RANK.name(label) or label in ("#", "№"):
-        return index == 0 or not any("." in place for place in places)  # `POS` is also a metric
+        # Further right, `POS` may be a metric and `Rank` that of a matrix.
+        is_first = index == 0 and _mostly(not place[:2].isalpha() for place in places)
+        return is_first or (not has_fractions(cells) and bool({"", "1"} & set(places)))
     return index == 0 and not label and all(not place or place.isdigit() for place in places)
 
 
@@ -103,59 +120,72 @@ def _is_date(label: str, cells: list[Cell]) -> bool:
     return may_be_date and all(not is_numeric(c.text) and read_date(c.text) for c in cells)
 
 
-def _is_metric(header: list[Cell], label: str, cells: list[Cell]) -> bool:
-    if not label or _mostly(_MONEY.search(cell.text) is not None for cell in cells):
+def is_metric(header: list[str], cells: list[Cell]) -> bool:
+    """Whether cells under these lines of header are scores, and not facts about the method."""
+    label = " ".join(header)
+    filled = [cell for cell in cells if not is_missing(cell.text)]
+    if not label or not holds_numbers(filled) or _mostly(_MONEY.search(c.text) for c in filled):
         return False
-    if words.SETTING.name(header[-1].text) and not is_measure(label):
+    named = words.without_asides(label)
+    if words.SETTING.name(header[-1]) or words.PRICE.name(header[-1]):
         return False
-    if words.MEASURE.are_in(label) or words.SPEED.are_in(words.without_asides(label)):
-        return not words.SETTING.name(header[-1].text) or len(header) > 1
-    if _mostly(_SIZE.fullmatch(cell.text) is not None for cell in cells):
+    if words.MEASURE.are_in(label):
+        return not all(cell.text in _BIT_WIDTHS for cell in filled) or "recision" not in label
+    if _mostly(_SIZE.fullmatch(cell.text) for cell in filled) and not words.SPEED.are_in(label):
         return False
-    if words.BENCHMARK.are_in(label) or words.SPEED.are_in(label):
+    if words.SPEED.are_in(named) or words.BENCHMARK.are_in(named):
+        return "hour" not in label.casefold()  # the cost of training
+    if words.SPEED.are_in(label):
         return True
-    # `ARC (25-shot)` and `Zero-shot` head scores; `Shots` and `Size (M)` do not.
-    named = re.sub(r"(?i)\w++[- ]shot\b", "", words.without_asides(label))
-    return not words.SETTING.are_in(named)
+    if words.SETTING.are_in(_SHOTS_AS_CONDITION.sub("", named)) or words.PRICE.are_in(label):
+        return False
+    is_whole_setting = words.WHOLE_SETTING.are_in(named) or named.casefold() == "few-shot"
+    return not is_whole_setting or has_fractions(filled)
 
 
 def _method_column(table: Table, roles: list[Role]) -> int | None:
     labels = [header[-1].text if header else "" for header in table.header]
+    first_metric = roles.index(Role.METRIC) if Role.METRIC in roles else len(roles)
     texts = [
         index
         for index, role in enumerate(roles)
         if role not in (Role.METRIC, Role.RANK, Role.DATE, Role.EMPTY, Role.DATASET)
-        and not holds_numbers(table.column(index))
+        and (role is not Role.LINKS or index < first_metric)
+        and (
+            not holds_numbers(table.column(index)) or (index == 0 and words.METHOD.name(labels[0]))
+        )
         and any(cell.text for cell in table.column(index))
     ]
-    first_metric = roles.index(Role.METRIC) if Role.METRIC in roles else len(roles)
     leading = [index for index in texts if index < first_metric]
-    named = [index for index in texts if roles[index] is not Role.LINKS or index in leading]
 
-    def headed(kind: words.Words) -> list[int]:
-        return [index for index in named if kind.name(labels[index])]
+    def headed(kind: words.Words, among: list[int]) -> list[int]:
+        return [index for index in among if kind.name(labels[index])]
 
-    tools = [index for index in headed(words.TOOL) if index in leading]
-    if methods := headed(words.METHOD):
+    tools = headed(words.TOOL, leading)
+    if methods := headed(words.METHOD, texts):
         # `Framework | Model` with a different framework in every row compares frameworks.
-        if tools and tools[0] < methods[0] and _all_differ(table.column(tools[0])):
-            return tools[0]
-        return methods[0]
+        compares_tools = tools and tools[0] < methods[0] and _all_differ(table.column(tools[0]))
+        return tools[0] if compares_tools else methods[0]
     described = [i for i in leading if words.METHOD.are_in(labels[i]) and not _is_fact(labels[i])]
-    candidates = described + headed(words.ENTRANT) + tools + headed(words.NETWORK)
-    if candidates:
-        return candidates[0]
-    others = [index for index in leading if not words.NOT_METHOD.name(labels[index])]
+    if named := described + headed(words.ENTRANT, texts) + tools + headed(words.NETWORK, texts):
+        return named[0]
+    others = [
+        i for i in leading if not words.NOT_METHOD.name(labels[i]) or _are_models(table.column(i))
+    ]
     others = [index for index in others if not _is_fact(labels[index])] or others
-    cited = [i for i in others if _mostly(is_citation(c.text) for c in table.column(i))]
-    return max(cited or others, key=lambda index: _filled(table.column(index)), default=None)
+    cited = [index for index in texts if roles[index] in (Role.PAPER, Role.CITATION)]
+    return max(others or cited[:1], key=lambda index: _distinct(table.column(index)), default=None)
+
+
+def _are_models(cells: list[Cell]) -> bool:
+    return _mostly(words.MODEL_FAMILY.are_in(c.text) and words.is_model(c.text) for c in cells)
 
 
 def _is_fact(label: str) -> bool:
-    return words.SETTING.are_in(label) or words.CATEGORY.are_in(label)
+    return words.is_setting(label) or words.CATEGORY.are_in(label)
 
 
-def _filled(cells: list[Cell]) -> int:
+def _distinct(cells: list[Cell]) -> int:
     return len({cell for cell in cells if cell.text})
 
 

@@ -82,13 +82,11 @@ def set_directions(rule: TableRule, boards: list[Board], line: int | None) -> li
 def _selects(rule: TableRule, grid: Grid, position: int) -> bool:
     if not isinstance(rule.table, str):
         return rule.table in (None, position)
-    names = [*grid.around.headings[-1:], grid.around.caption or ""]
-    return any(_fold(rule.table) in _fold(name) for name in names)
+    return any(_fold(rule.table) in _fold(name) for name in grid.around.nearest)
 
 
 def _heading(grid: Grid) -> str:
-    name = grid.around.caption or "".join(grid.around.headings[-1:])
-    return f"`{name[:80]}`, " if name else ""
+    return "".join(f"`{name[:80]}`, " for name in grid.around.nearest)
 
 
 def _column(wanted: str | int, table: Table, issues: list[Issue]) -> int | None:

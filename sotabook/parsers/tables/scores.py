@@ -18,7 +18,9 @@ class ScoreReader:
     """The scores of one board; `metrics` holds those that have had a score so far."""
 
     def __init__(self, table: Table, columns: list[int], issues: list[Issue]) -> None:
-        self._prose = [*table.around.prose, table.around.caption or ""]
+        prose = [*table.around.prose, table.around.caption or ""]
+        sentences = (s for text in prose if "better" in text for s in _SENTENCE_END.split(text))
+        self._hints = [(s, not m[1]) for s in sentences for m in _STATED_DIRECTION.finditer(s)][:20]
         self._issues = issues
         self._labels = _distinct(table, columns, issues)
         self._commas = {i: uses_decimal_comma([c.text for c in table.column(i)]) for i in columns}
@@ -39,7 +41,10 @@ class ScoreReader:
         scores = []
         for index, label in self._labels.items():
             cell = cells[index]
-            for name, text in split_values(label, cell.text) or [(label, cell.text)]:
+            pairs = split_values(label, cell.text)
+            if not pairs and "&" in cell.text:
+                pairs = split_values(label.replace("&", "/"), cell.text.replace("&", "/"))
+            for name, text in pairs or [(label, cell.text)]:
                 if score := self._score(index, name, text, cell):
                     scores.append(score)
         return scores
@@ -74,14 +79,11 @@ class ScoreReader:
 
     def _direct_from_prose(self, metric: Metric, is_alone: bool) -> None:
         """`Lower is better` above a table counts for its only metric, or for those it names."""
-        named = re.compile(rf"(?<!\w){re.escape(metric.name)}(?!\w)", re.I)
         stated = {
-            not found[1]
-            for paragraph in self._prose
-            if "better" in paragraph
-            for sentence in _SENTENCE_END.split(paragraph)
-            if named.search(sentence) or (is_alone and metric.higher_is_better is None)
-            for found in _STATED_DIRECTION.finditer(sentence)
+            higher_is_better
+            for sentence, higher_is_better in self._hints
+            if (is_alone and metric.higher_is_better is None)
+            or re.search(rf"(?i)(?<!\w){re.escape(metric.name)}(?!\w)", sentence)
         }
         if len(stated) == 1:
             metric.higher_is_better, metric.direction_source = stated.pop(), "stated"

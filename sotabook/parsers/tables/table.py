@@ -13,7 +13,9 @@ _NUMBER = r"[-+−±<>~≈]?\d[\d.,]*+ ?%?[*†‡]*+"
 _SEVERAL_NUMBERS = re.compile(
     rf"{_NUMBER}(?:(?: ?[/&|;(] ?| )(?:{_NUMBER}|-)\)?)++|{_NUMBER} ?\(.*"
 )
+_FRACTION = re.compile(r"(?<![^\d ])\.\d|\d,\d\d?(?!\d)|\b0,\d|\d ?%")
 _MAX_SCORE_CHARS = 100
+MAX_LABEL_CHARS = 200
 
 
 class NotALeaderboardError(Exception):
@@ -38,11 +40,10 @@ class Table:
     header: list[list[Cell]]  # for each column, its header's cells from the top down
     rows: list[Row]
     issues: list[Issue] = field(default_factory=list)
-    is_turned: bool = False  # the page has the methods across the top
 
     @property
     def labels(self) -> list[str]:
-        return [" ".join(cell.text for cell in cells) for cells in self.header]
+        return [" ".join(cell.text for cell in cells)[:MAX_LABEL_CHARS] for cells in self.header]
 
     def column(self, index: int) -> list[Cell]:
         return [row.cells[index] for row in self.rows]
@@ -58,6 +59,10 @@ def is_numeric(text: str) -> bool:
     if len(text) > _MAX_SCORE_CHARS or (value := read_value(text)) is None:
         return False
     return value.number is not None or _SEVERAL_NUMBERS.fullmatch(text) is not None
+
+
+def has_fractions(cells: list[Cell]) -> bool:
+    return any(_FRACTION.search(cell.text) for cell in cells)
 
 
 def holds_numbers(cells: list[Cell]) -> bool:

@@ -29,7 +29,7 @@ def without_emoji_codes(text: str) -> str:
 
 
 class Words:
-    """Patterns parted by white space, in which `_` stands for a space or dash that may be absent."""
+    """Patterns parted by white space; `_` stands for a space or dash that may be absent."""
 
     def __init__(self, patterns: str) -> None:
         listed = patterns.replace("_", "[ -]?").split()
@@ -57,7 +57,7 @@ METHOD = Words("""
     sistema modele methode systeme modell verfahren modello mo_hinh phuong_phap модел[ьи] метод
     система алгоритм 模型 方法 系统 系統 算法 モデル 手法 모델 방법
 """)
-TOOL = Words("framework library engine toolkit tool implementation runtime 框架 工具")
+TOOL = Words("framework library engine toolkit tool implementation runtime package 框架 工具")
 ENTRANT = Words("""
     name team participant user(?:name)? annotator provider checkpoint variant run nombre nom nome
     название команда 名称 队伍 团队 参赛者 チーム
@@ -65,7 +65,7 @@ ENTRANT = Words("""
 NETWORK = Words("backbone arch architecture network net encoder 骨干 主干 网络")
 
 RANK = Words("""
-    rank ranking pos position place no nr index rang platz puesto место 排名 名次 序号 順位 순위
+    rank ranking pos position place no nr index rang platz puesto id место 排名 名次 序号 順位 순위
 """)
 DATE = Words("""
     date year month submitted released? published updated? submission_(?:date|time) last added
@@ -97,19 +97,29 @@ CATEGORY = Words("category capability domain type group area subject 类别 分�
 # Numbers that describe a method or its run, and are no result of it.
 SETTING = Words(r"""
     params? parameter parametro[s]? parametre size shot [gmtb]?flop [gm]?mac m(?:ult)?_add [gmt]op
-    layer depth width head dim dimension hidden channel epoch iter iteration step batch(?:es)? bs lr
-    learning_rate schd sched schedule scheduler gpu tpu cpu(?!.*(?:ms|time|speed|latency)) mem
-    memory vram ram disk storage resolution res input crop pixel scale stride window patch context
-    ctx seq(?:uence)?_len(?:gth)? max_len(?:gth)? vocab(?:ulary)? token(?!s?[ /]*(?:/|per)) version
-    seed beam temperature dropout bit(?!s?[ /]*(?:/|per)) quantization dtype protocol
+    epoch iter iteration batch(?:es)? bs lr learning_rate schd sched schedule scheduler gpu tpu
+    cpu(?!.*(?:ms|time|speed|latency)) mem memory vram ram disk storage resolution res
+    seq(?:uence)?_len(?:gth)? max_len(?:gth)? vocab(?:ulary)? token(?!s?[ /]*(?:/|per)) version seed
+    beam temperature dropout bit(?!s?[ /]*(?:/|per)) quantization dtype protocol
     pre_train(?:ed|ing)? train(?:ing)?_(?:data|set|time|hour) extra_data setting config note comment
-    vote star download citation license price pricing cost usd fee quota rpm tpm rpd default port
-    weight height capacity voltage battery screen year параметр\w* размер 参数 大小 尺寸 显存 内存
-    层数 维度 长度 价格 版本 分辨率 轮数 パラメータ サイズ 파라미터
+    license quota rpm tpm rpd weight height capacity voltage battery screen year power carbon co2\w*
+    tco2eq energy emission gpu_hour cutoff sample_rate (?:model|run|job|exp|experiment)_id
+    параметр\w* размер 参数 大小 尺寸 显存 内存 层数 维度 长度 版本 分辨率 轮数 パラメータ サイズ
+    파라미터 默认
 """)
-COUNT = Words(r"""
+# These describe a method where they are whole numbers; `Head` and `Depth` also head scores.
+WHOLE_SETTING = Words("""
+    layer depth width head dim dimension hidden channel context ctx window patch crop pixel step
+    stride scale port default epoch
+""")
+PRICE = Words(r"""
+    price pricing cost usd eur fee [$€£¥]\S* input output cached? 价格 定价 费用 输入 输出
+""")
+COUNT = Words("""
     # num number count n sample example instance image video doc document sentence word question
-    pair utterance speaker hour class(?:es)? entit(?:y|ies) total 数量 样本 条数
+    pair utterance speaker hour class(?:es)? entit(?:y|ies) total vote star download citation length
+    len ratio density frequency share percent(?:age)? proportion duration 数量 样本 条数 占比 比例
+    平均长度
 """)
 MEASURE = Words(r"""
     acc accuracy f_?(?:1|2|0.5) f_(?:score|measure) em exact_match precision recall [sc]?bleu
@@ -118,32 +128,33 @@ MEASURE = Words(r"""
     mrr n?dcg hits? [prh]@\d+ pass@\w+ top_[15] rank-\d+ psnr (?:ms_)?ssim lpips fid fvd kid mae
     r?mse mape nll mcc pearson spearman correlation score elo win_rate success reward [um]?las uas
     smatch mota idf1 hota nds pck mpjpe epe mos pesq stoi sdr h_mean jga hallucination exactitud
-    exactitude acuracia precisao genauigkeit puntuacion точность полнота 准确率 精度 精确率 召回率
-    正确率 错误率 得分 分数 总分 正解率 スコア 정확도 점수
+    exactitude acuracia precisao genauigkeit puntuacion loss точность полнота 准确率 精度 精确率
+    召回率 正确率 错误率 得分 分数 总分 正解率 スコア 정확도 점수
 """)
 SPEED = Words("""
-    fps latency throughput speed time qps ms rtfx? (?:tok|token|img|image|it|op|req)s?/s(?:ec)? 速度
-    耗时 延迟 吞吐
+    fps latency throughput speed time qps ms rtfx? (?:tok|token|img|image|it|op|req)s?/s(?:ec)?
+    percentile ttft 速度 耗时 延迟 吞吐
 """)
 BENCHMARK = Words(r"""
     c?m?mmlu gsm_8k human_eval\w* mbpp hella_swag wino_grande arc bbh gpqa math aime piqa siqa boolq
     trivia_qa truthful_qa drop squad (?:super_)?glue [mqswx]nli sst mrpc qqp cola rte sts_b? race
     lambada c_eval agi_eval if_eval mmmu \w*bench \w*eval \w+qa arena image_net cifar coco voc
-    cityscapes ade_20k mnist kinetics libri_speech wiki_text conll wmt mteb beir ms_marco
+    cityscapes ade_20k mnist kinetics libri_speech wiki_text conll wmt mteb beir ms_marco daily_mail
 """)
 MODEL_FAMILY = Words(r"""
     \w*gpt\w* \w*bert\w* \w*llama\w* qwen\w* mi[sx]tral gemma gemini claude phi deep_seek \w*glm
-    falcon yi baichuan\w* intern_(?:lm|vl) mini_cpm olmo o[134] t5 bart palm xlnet electra \w+net
-    vit swin yolo\w* \w*lstm \w*[cr]nn \w+former svm crf whisper clip llava ours baseline human
-    random instruct chat [0-9.]+[bm]
+    falcon yi baichuan\w* intern_(?:lm|vl) mini_cpm olmo o[134] t5 bart palm xlnet electra vit swin
+    yolo\w* \w*lstm \w*[cr]nn \w+former svm crf whisper clip llava res_ne[x]?t dense_net
+    efficient_net mobile_net u_net vgg grok kimi
 """)
+# These often mark a model, but `WordNet` and `Human3.6M` are datasets.
+MODEL_HINT = Words(r"\w+net ours baseline human random instruct chat [0-9.]+[bm] sota previous")
 # What the rows of a table are when they are not methods.
 NOT_METHOD = Words("""
     split partition subset set feature statistic stat language lang class label option parameter
-    param argument arg flag field key property attribute variable setting hyper_parameter file plan
-    tier product item package version release country city region year month day epoch step endpoint
-    status code size type category domain source platform os device gpu hardware metric 参数 语言
-    类别 字段 版本
+    param argument arg flag field key property attribute variable hyper_parameter file plan tier
+    product item release country city region year month day epoch step endpoint status code type
+    category domain source platform os device gpu hardware metric 参数 语言 类别 字段 版本
 """)
 SPLIT = Words("train training dev development val valid validation test total all 训练集 验证集")
 
@@ -162,17 +173,21 @@ GENERIC = Words("""
     score model zoo baseline experiment(?:al)? data_set data task metric main current standard test
     dev overview summary introduction older previous other table official public overall all full
     pre_trained checkpoint base chat method system detail(?:ed)? more readme about available
-    resultado resultat ergebnis(?:se)? результаты 排行榜 榜单 结果 评测 性能 效果 模型 实验 評価
-    結果
+    resultado resultat ergebnis(?:se)? downstream coding language результаты 排行榜 榜单 结果 评测
+    性能 效果 模型 实验 評価 結果 推理 介绍 对比
 """)
-METHOD_GROUP = Words(r"model method approach(?:es)? system (?:un)?supervised \w+-based")
+METHOD_GROUP = Words(r"""
+    model method approach(?:es)? system (?:un)?supervised \w+-based split setting baseline
+    proprietary (?:open|closed)_(?:source|weight) llm 开源 闭源
+""")
 TASK = Words("""
     classification detection recognition segmentation translation generation summari[sz]ation
     answering comprehension parsing tagging chunking linking extraction inference modell?ing
     estimation tracking retrieval analysis disambiguation induction resolution similarity prediction
     captioning reasoning identification simplification normali[sz]ation correction adaptation
     filling labell?ing understanding synthesis verification discovery completion conversion
-    enrichment clustering forecasting recommendation 分类 检测 识别 分割 翻译 生成 问答 理解 分词
+    enrichment clustering forecasting recommendation processing pose 分类 检测 识别 分割 翻译 生成
+    问答 理解 分词
 """)
 INSTITUTION = Words(r"""
     universit\w+ univ institute? college school academy lab laborator(?:y|ies) research inc corp ltd
@@ -180,5 +195,17 @@ INSTITUTION = Words(r"""
     tencent baidu amazon ibm nvidia 大学 学院 研究 实验室 公司
 """)
 EVERYDAY_MEASURE = Words("""
-    score error precision success reward hit math race drop arc 分数 得分 总分
+    score error precision success reward hit math race drop arc loss 分数 得分 总分
 """)
+
+
+def is_measure(text: str) -> bool:
+    return MEASURE.are_in(text) or BENCHMARK.are_in(text)
+
+
+def is_model(text: str) -> bool:
+    return (MODEL_FAMILY.are_in(text) or MODEL_HINT.are_in(text)) and not BENCHMARK.are_in(text)
+
+
+def is_setting(text: str) -> bool:
+    return SETTING.are_in(text) or WHOLE_SETTING.are_in(text)
