@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import duckdb
@@ -105,6 +106,7 @@ def measure_pages(report):
 if __name__ == "__main__":
     scratch = Path(sys.argv[1]).resolve()
     if not (scratch / "data").exists():
-        write_snapshot(scratch / "data")
+        with ProcessPoolExecutor(1) as apart:  # or its memory would count as the report's
+            apart.submit(write_snapshot, scratch / "data").result()
     measure_build(scratch / "data", scratch / "report")
     measure_pages(scratch / "report")

@@ -12,7 +12,7 @@ from tests.report.browsing import (
     sort_by,
 )
 from tests.report.samples import write_report
-from tests.support import SHARED, needs_shared, run_process
+from tests.support import run_process
 
 
 def test_bars_start_at_zero_with_the_best_first_in_either_direction(page, report):
@@ -154,15 +154,24 @@ def test_a_warning_stays_with_its_row_and_marks_its_bar(page, report):
     assert labels == ["Best", "Same day", "Old", "Undated", "⚠ Worse"]
 
 
+def test_bar_labels_name_the_settings_that_differ_and_fit_a_phone(page, report):
+    labels = "chart.scales.y.ticks.map((tick) => tick.label)"
+    open_board(page, report, "labels")
+    assert chart(page, labels)[:2] == ["Pupil · 5000", "Teacher · 100%, Zero-shot"]
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.reload()
+    widest = chart(page, f"Math.max(...{labels}.map((text) => chart.ctx.measureText(text).width))")
+    assert widest < chart(page, "chart.chartArea.left") < 180
+
+
 @pytest.fixture
-def real_report(tmp_path):
-    assert run_process("import", SHARED / "pages", "--data", tmp_path / "data").code == 0
+def demo_report(tmp_path):
+    assert run_process("demo", "--data", tmp_path / "data").code == 0
     return write_report(tmp_path / "data", tmp_path / "report")
 
 
-@needs_shared
-def test_a_real_board_gives_its_lines_against_label_percentage(page, real_report):
-    page.goto((real_report / "index.html").as_uri())
+def test_a_real_board_gives_its_lines_against_label_percentage(page, demo_report):
+    page.goto((demo_report / "index.html").as_uri())
     page.get_by_role("link", name="ChestX-ray14").click()
     page.wait_for_load_state()
     choose(page, "Chart", "Lines against Label Percentage")

@@ -34,7 +34,12 @@ function plotted(points) {
 function tooltipLines({ result, text }) {
   const settings = Array.from(result.settings, ([key, value]) => `${key.name}: ${value.text}`);
   const warning = result.flagged && `${WARNING_MARK}See the warning in the table`;
-  const lines = [`${shortened(result.method, 40)}: ${text}`, result.date, ...settings.slice(0, 6), warning];
+  const lines = [
+    `${shortened(result.method, 40)}: ${text}`,
+    result.date,
+    ...settings.slice(0, 6),
+    warning,
+  ];
   return lines.filter(Boolean).map((line) => shortened(line, 60));
 }
 
@@ -107,7 +112,11 @@ function keyAxis(axis, xs) {
   const isWide = stops[0] > 0 && stops.at(-1) / stops[0] >= 100;
   const details = [axis.unit, isWide && "log scale"].filter(Boolean).join(", ");
   const written = (x) =>
-    x.toLocaleString("en", { notation: x >= 1e6 ? "compact" : "standard", useGrouping: false, maximumSignificantDigits: 6 });
+    x.toLocaleString("en", {
+      notation: x >= 1e6 ? "compact" : "standard",
+      useGrouping: false,
+      maximumSignificantDigits: 6,
+    });
   return {
     type: isWide ? "logarithmic" : "linear",
     bounds: "data",
@@ -146,20 +155,35 @@ function dateAxis(xs) {
     min,
     max,
     title: titled("Result date"),
-    ticks: { callback: (x) => `${Math.floor(x / 12)}${month(x)}`, maxRotation: 0, autoSkipPadding: 12 },
+    ticks: {
+      callback: (x) => `${Math.floor(x / 12)}${month(x)}`,
+      maxRotation: 0,
+      autoSkipPadding: 12,
+    },
     afterBuildTicks(scale) {
-      scale.ticks = Array.from({ length: (max - min) / step + 1 }, (_, n) => ({ value: min + n * step }));
+      scale.ticks = Array.from({ length: (max - min) / step + 1 }, (_, n) => ({
+        value: min + n * step,
+      }));
     },
   };
 }
 
 function timeChart({ records, others }, metric) {
   const datasets = [
-    { ...markers(records, colour("series-0")), label: "Best so far", showLine: true, stepped: true },
+    {
+      ...markers(records, colour("series-0")),
+      label: "Best so far",
+      showLine: true,
+      stepped: true,
+    },
     { ...markers(others, "transparent", colour("muted")), label: "Other results", pointRadius: 3 },
   ].filter(({ data }) => data.length);
   const xs = [...records, ...others].map((point) => point.x);
-  return { type: "scatter", datasets, options: { scales: { x: dateAxis(xs), y: valueAxis(metric) } } };
+  return {
+    type: "scatter",
+    datasets,
+    options: { scales: { x: dateAxis(xs), y: valueAxis(metric) } },
+  };
 }
 
 function drawPlot(figure, plot, metric) {
@@ -181,12 +205,23 @@ function drawPlot(figure, plot, metric) {
   const legend = {
     display: !plot.bars,
     onClick: null, // the filters choose what is shown, for the table too
-    labels: { usePointStyle: true, boxHeight: 8, color: colour("text"), filter: (item) => item.text },
+    labels: {
+      usePointStyle: true,
+      boxHeight: 8,
+      color: colour("text"),
+      filter: (item) => item.text,
+    },
   };
   const tooltip = { callbacks: { title: () => "", label: ({ raw }) => tooltipLines(raw.point) } };
   new Chart(canvas, {
     type,
     data: { labels, datasets },
-    options: { ...options, locale: "en", animation: false, maintainAspectRatio: false, plugins: { legend, tooltip } },
+    options: {
+      ...options,
+      locale: "en",
+      animation: false,
+      maintainAspectRatio: false,
+      plugins: { legend, tooltip },
+    },
   });
 }

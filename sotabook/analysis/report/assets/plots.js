@@ -54,7 +54,8 @@ function barPlot(points, metric, keys) {
     title: metric.name,
     bars,
     notes: [
-      shown.length < points.length && `The ${which} ${shown.length} of ${counted(points.length, "result")}.`,
+      shown.length < points.length &&
+        `The ${which} ${shown.length} of ${counted(points.length, "result")}.`,
       !metric.sign && "The order of the bars is no ranking.",
       differenceNote(shown, keys),
     ],
@@ -83,8 +84,9 @@ function linePlot(points, metric, keys, axis) {
   const inUnit = axis.unit ? ` in ${axis.unit}` : "";
   const leftOut = leftOutNote(points.length - placed.length, `a number${inUnit} for ${axis.name}`);
   if (!placed.length) return { notes: [leftOut] };
-  const all = Array.from(grouped(placed, (point) => point.result.method), ([method, own]) =>
-    methodLine(method, own, metric),
+  const all = Array.from(
+    grouped(placed, (point) => point.result.method),
+    ([method, own]) => methodLine(method, own, metric),
   );
   const isLone = (line) => Number(line.points.length === 1);
   const lines = all.sort((a, b) => isLone(a) - isLone(b)).slice(0, MOST_LINES);
@@ -103,7 +105,10 @@ function linePlot(points, metric, keys, axis) {
         `The ${which} ${lines.length} of ${counted(all.length, "method")}, those with a line before those with one point.`,
       lines.some((line) => line.repeats) && repeated,
       leftOut,
-      differenceNote(shown, keys.filter((key) => key !== axis)),
+      differenceNote(
+        shown,
+        keys.filter((key) => key !== axis),
+      ),
     ],
   };
 }
@@ -147,7 +152,9 @@ function timePlot(points, metric, keys) {
 /** The plot for `choice`: "bars", "time", or the configuration key to draw lines against. */
 function plotOf(choice, results, metric, keys) {
   if (!metric.loaded) {
-    return { notes: [`${metric.name} was not loaded: the board lists it, but none of its pages was read.`] };
+    return {
+      notes: [`${metric.name} was not loaded: the board lists it, but none of its pages was read.`],
+    };
   }
   if (!results.length) return { notes: ["No result matches the filters."] };
   const points = results

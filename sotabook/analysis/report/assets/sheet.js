@@ -93,7 +93,8 @@ class Sheet {
     const matching = this.#matching.length;
     const total = counted(this.rows.length, this.#root.dataset.noun);
     const share = matching < this.rows.length ? `${matching.toLocaleString("en")} of ` : "";
-    const cut = shown.length < matching ? `; showing the first ${shown.length.toLocaleString("en")}` : "";
+    const cut =
+      shown.length < matching ? `; showing the first ${shown.length.toLocaleString("en")}` : "";
     this.#root.querySelector(".count").textContent = share + total + cut;
     this.#root.querySelector(".more").hidden = !cut;
     this.#root.querySelector(".no-match").hidden = matching > 0;
