@@ -32,10 +32,11 @@ _FORMS = [
         rf"{_DAY}(?: of)?{_GAP}{_NAME}{_GAP}{_YEAR}",
         rf"{_YEAR}{_GAP}{_NAME}(?:{_GAP}{_DAY})?",
         rf"{_MONTH}[-/.]{_YEAR}",
+        rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}",  # with dots, the day comes first
         rf"{_YEAR}(?P<month>[0-9]{{2}})(?P<day>[0-9]{{2}})",
     )
 ]
-_YEAR_LAST = re.compile(r"([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]([0-9]{4})")
+_YEAR_LAST = re.compile(r"([0-9]{1,2})[-/]([0-9]{1,2})[-/]([0-9]{4})")  # day or month first
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]* ")
 _TIME = re.compile(r"(?:t|,? |,? at )[0-9]{1,2}:[0-9]{2}[0-9:.]*(?: ?[ap]m)?[-+a-z0-9: ]{0,10}$")
 

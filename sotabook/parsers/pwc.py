@@ -19,7 +19,8 @@ from sotabook.urls import is_web_url, source_of
 
 _HEAD = 1 << 20  # of decompressed text
 
-_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+# A dump under a comment is still one, so that it gets an error rather than being passed over.
+_START = re.compile(r'\s*+(?://.*+\s*+)*+(?:\[\s*+)?\{\s*+"')
 _DATASETS = re.compile(r'"datasets"\s*+:\s*+\[')
 _OWN_KEY = re.compile(r'"(?:sota"\s*+:\s*+\{|subtasks"\s*+:\s*+\[|dataset"\s*+:\s*+")')
 

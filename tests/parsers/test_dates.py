@@ -26,6 +26,10 @@ def test_a_year_gives_its_first_day():
     assert read_date("2018") == (dt.date(2018, 1, 1), "year")
 
 
+def test_with_dots_the_day_comes_first():
+    assert read_date("04.03.2025") == (dt.date(2025, 3, 4), "day")
+
+
 def test_day_and_month_need_no_order_where_they_are_equal():
     assert read_date("02/02/2024") == (dt.date(2024, 2, 2), "day")
 

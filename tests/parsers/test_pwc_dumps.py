@@ -9,6 +9,7 @@ import pytest
 from sotabook.errors import UnreadablePageError
 from sotabook.parsers import json_stream, pwc, pwc_stream
 from sotabook.parsers.registry import parse_page
+from sotabook.pipeline.parsing import parse_to_tables
 from sotabook.records import Paper, ParseOptions
 from tests.support import SHARED, needs_shared
 
@@ -93,6 +94,11 @@ def test_a_small_dump_is_a_page_in_any_encoding():
 )
 def test_other_files_are_no_dump(head):
     assert not pwc.looks_like_dump(head)
+
+
+def test_a_dump_under_a_comment_is_refused_and_not_passed_over():
+    with pytest.raises(UnreadablePageError, match=r"not valid JSON.*comment"):
+        parse_to_tables(b"// saved today\n" + dump(dataset("D")), "file:dump.json")
 
 
 def test_a_row_gives_its_paper_date_code_and_configuration():

@@ -8,6 +8,7 @@ from sotabook.parsers import sota2_html
 from sotabook.parsers.document import Document
 from sotabook.parsers.registry import parse_page
 from sotabook.records import ParseOptions
+from tests.support import SHARED, needs_shared, rows, run
 
 URL = "https://www.s.test/research/sota/captioning-on-clotho-test"
 CANONICAL = f'<link rel="canonical" href="{URL}">'
@@ -29,13 +30,13 @@ def row(**fields):
     } | fields
 
 
-def flight(*rows, before="", **fields):
+def flight(*entries, before="", **fields):
     results = {
         "benchmarkId": "c" * 24,
         "primaryMetricKey": "CIDEr",
-        "total": len(rows),
+        "total": len(entries),
         "metrics": [{"name": "WER", "unit": None}, {"name": "CIDEr", "unit": "PERCENT"}],
-        "rows": rows,
+        "rows": entries,
     } | fields
     element = ["$", "$L6", None, {"results": results}]
     return f"{before}5:{json.dumps(element, separators=(',', ':'), ensure_ascii=False)}\n"
@@ -206,3 +207,15 @@ def test_a_page_that_is_cut_anywhere_is_unreadable():
 )
 def test_other_pages_are_left_to_other_formats(text, url):
     assert sota2_html.read(Document(text, url, True, ParseOptions())) is None
+
+
+@needs_shared
+def test_the_markdown_form_wins_over_a_later_html_page(tmp_path):
+    [markdown] = (SHARED / "pages").glob("*rsna*")
+    address = "https://www.sota2.com/research/sota/classification-on-rsna-auroc-accuracy-f1"
+    saved = tmp_path / "saved.html"
+    saved.write_text(html(flight(row()), head=CANONICAL.replace(URL, address)))
+    for path in (markdown, saved):
+        assert run("import", path, "--data", tmp_path / "data").code == 0
+    assert len(rows(tmp_path / "data", "benchmarks")) == 1
+    assert [r["result_id_derived"] for r in rows(tmp_path / "data", "results")] == [False] * 6
