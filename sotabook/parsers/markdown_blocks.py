@@ -52,7 +52,7 @@ def _add_lines(blocks: list[Block], lines: list[str], first: int, opener: re.Pat
             if line.strip("|-: "):
                 blocks.append((number, line))
             continue
-        is_rule = not line.strip("-=*_|: ")
+        is_rule = len(line) != 1 and not line.strip("-=*_|: ")  # a lone dash is a list marker
         if paragraph and (is_rule or _starts_block(line, opener)):
             blocks.append((start, _marker_from_underline(line) + " ".join(paragraph)))
             paragraph = []

@@ -36,13 +36,14 @@ def markdown_outline(text: str, base: str) -> Outline:
         if outline.title is None and line.startswith("# "):
             outline.title = unescape(line[2:].strip())
         item = list_item(line)
-        targets = list(find_links(line)) or _bare_paths(line, item)
+        targets = list(dict.fromkeys(find_links(line))) or _bare_paths(line, item)
         is_entry = item is not None or line.startswith(("|", "[", "http", "<http", "/", "#"))
         for label, target in targets:
             if url := resolve(base, target):
                 outline.links.append(Link(url, label))
             # A saved index is one even though its relative links lead nowhere.
-            if is_entry and not line.startswith("[![") and not target.startswith(("#", "mailto:")):
+            is_page = url or (base.startswith("file:") and ":" not in target and target[:1] != "#")
+            if is_page and is_entry and not line.startswith("[!["):
                 outline.has_link_list = True
     return outline
 

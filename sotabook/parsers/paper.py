@@ -14,6 +14,8 @@ from sotabook.records import Issue, Page, Paper
 from sotabook.urls import is_web_url
 
 _SITE_ID = re.compile("[0-9a-f]{24}")
+_APOLOGY = re.compile(r"(?:404\W*+)?(?:(?:page |paper )?not found|error)?\W*+", re.IGNORECASE)
+_TITLE = re.compile(r"^[-*| ]*+Title[* ]*+[:|][* ]*+(.+)", re.MULTILINE)
 _OWN_LABEL = re.compile(
     r"[-*+|\[\s]*+(?:(?:original|view|read|source) )?(?:arxiv|doi|pdf|paper|preprint|url|link)"
     r"(?: (?:id|url|link|page|pdf))?[*\s]*+[:|\]]",
@@ -38,9 +40,9 @@ def read(document: Document) -> Page | None:
         outline = html_outline(document.text, document.url)
         title, others = outline.title, [link.url for link in outline.links]
     else:
-        title = head.title
+        title = head.title or _labelled_title(document.text)
         labelled, others = _own_lines(document.text)
-    if not title:
+    if not title or _APOLOGY.fullmatch(title):
         return None
     url = document.url
     if not is_web_url(url) and (own_url := resolve(url, head.source or "")):
@@ -56,18 +58,25 @@ def read(document: Document) -> Page | None:
     return Page(url=url, kind="paper", title=title, paper=paper, issues=issues)
 
 
+def _labelled_title(text: str) -> str | None:
+    found = _TITLE.search(text)
+    return unescape(found[1].strip(" |")) if found else None
+
+
 def _own_lines(text: str) -> tuple[list[str], list[str]]:
     """Lines labelled as an identifier, and other lines; none from parts that cite other work."""
     labelled: list[str] = []
     others: list[str] = []
     section = ""
     for line in prose_lines(text):
+        is_about_others = _ABOUT_OTHERS.search(section)
         if line.startswith("## "):
-            section = line.lower()
-        elif not _ABOUT_OTHERS.search(section[:100]):
-            (labelled if _OWN_LABEL.match(line) else others).append(unescape(line))
-        elif section.startswith(("## abstract", "## summary")) and _OWN_LABEL.match(line):
-            labelled.append(unescape(line))
+            section = line[:100].lower()
+        elif _OWN_LABEL.match(line):
+            if not is_about_others or section.startswith(("## abstract", "## summary")):
+                labelled.append(" ".join(unescape(line).replace("|", " ").split()))
+        elif not is_about_others:
+            others.append(unescape(line))
     return labelled, others
 
 

@@ -1,5 +1,6 @@
 """Put a benchmark page's parts together as one view of one board."""
 
+from dataclasses import replace
 from urllib.parse import quote
 
 from sotabook.errors import UnreadablePageError
@@ -22,6 +23,8 @@ from sotabook.urls import is_web_url, source_of
 
 
 def read(document: Document) -> Page | None:
+    if "#\xa0" in document.text:  # pasted through something that made its spaces non-breaking
+        document = replace(document, text=document.text.replace("\xa0", " "))
     layout = read_layout(document)
     if layout is None:
         return None
@@ -128,10 +131,13 @@ def _read_results(
             reading.papers.setdefault(result.paper_id, Paper(result.paper_id))
     # A view leaves out the results that lack its metric, so a later metric's table may be empty.
     may_be_empty = len(reader.table) == 1 and bool(metric) and metric != board.metrics[0].name
-    if not results and board.results_declared != 0 and not may_be_empty:
-        declared = board.results_declared or "an unknown number of"
-        message = f"the page declares {declared} results and holds none"
-        reading.lose("results-missing", message, layout.footer[0][0])
+    declared, line = board.results_declared, layout.footer[0][0]
+    if not results and declared != 0 and not may_be_empty:
+        message = f"the page declares {declared or 'an unknown number of'} results and holds none"
+        reading.lose("results-missing", message, line)
+    elif len(rows) < len(results) < (declared or 0):
+        message = f"the table has rows for {len(rows)} of {len(results)} results; more may be lost"
+        reading.lose("results-missing", message, line)
     return results
 
 

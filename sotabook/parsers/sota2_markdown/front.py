@@ -11,6 +11,7 @@ from sotabook.parsers.sota2_markdown.reading import Reading, quoted, recorded
 
 _SCOPE_ROWS = {"Task", "Dataset", "Metric", "Unit", "Direction", "Results loaded", "Coverage"}
 _COUNTS = re.compile(r"(?:[0-9][0-9,]{0,14}+ of )?([0-9][0-9,]{0,14}+)(?: results?)?")
+_RUN_ON = re.compile(r"Data updated: [-0-9]++T[:.0-9]++Z ")  # no blank line above the description
 _LABELLED = re.compile(r"[A-Z][a-z]*+(?: [a-z]++){0,2}: ")
 
 
@@ -27,7 +28,7 @@ def read_front(blocks: list[Block], reading: Reading) -> Front:
     front = Front()
     paragraphs: list[Block] = []
     expected = {"# ", "Source:", "Collection index:"}  # `read_head` has read the first of each
-    is_past_description = False
+    is_above_head, is_past_description = True, False
     for line, text in blocks:
         if text[0] == "|":
             is_past_description = True
@@ -35,10 +36,15 @@ def read_front(blocks: list[Block], reading: Reading) -> Front:
         elif text.startswith((NOTICE, CAVEAT)):
             is_past_description = True
         elif text.startswith("Data updated:") and front.data_updated is None:
-            front.data_updated = _timestamp(line, text.partition(":")[2], reading)
+            run_on = _RUN_ON.match(text)
+            stated = text[: run_on.end()] if run_on else text
+            front.data_updated = _timestamp(line, stated.partition(":")[2], reading)
+            if run_on:
+                paragraphs.append((line + 1, text[run_on.end() :]))
         elif (opening := "# " if text[:2] == "# " else text[: text.find(":") + 1]) in expected:
             expected.remove(opening)
-        elif is_past_description or "# " in expected or text.startswith("<!--"):
+            is_above_head = False
+        elif is_above_head or is_past_description or text.startswith("<!--"):
             reading.unread(line, text)
         else:
             paragraphs.append((line, text))

@@ -16,6 +16,7 @@ from sotabook.parsers.sota2_urls import board_slug, record_of
 NOTICE = "A research result applies"
 CAVEAT = "Evaluation settings may differ"
 
+_FENCES = ("```", "~~~")
 _OPENER = re.compile(
     f"Source:|Collection index:|Data updated:|{NOTICE}|{CAVEAT}|Page [0-9]+ of|Recorded evaluation"
     r"|\[(?:Reporting paper|Method origin paper|Implementation)\]"
@@ -41,7 +42,7 @@ class Layout(NamedTuple):
 
 def read_layout(document: Document) -> Layout | None:
     text = document.text
-    if not ("Source:" in text or "Recorded value" in text or board_slug(document.url)):
+    if not ("Source:" in text or "Recorded " in text or board_slug(document.url)):
         return None
     usual = find_usual(text)
     blocks, usual_line = _blocks_around(usual, text)
@@ -61,11 +62,8 @@ def read_layout(document: Document) -> Layout | None:
             "off; fetch or save it again",
             text.rstrip().count("\n") + 1,
         )
-    body = blocks[front_end:footer]
-    has_metrics = bool(body) and body[0][1].lower() == "## metrics"
-    metrics_end = _next_heading(body, 1) if has_metrics else 0
     front = blocks[: min(front_end, footer)]
-    metrics, results = body[1:metrics_end], body[metrics_end:]
+    metrics, results = _take_metrics(blocks[front_end:footer])
     return Layout(head, front, metrics, results, blocks[footer:], page_count, usual, usual_line)
 
 
@@ -77,6 +75,15 @@ def _blocks_around(usual: UsualResults | None, text: str) -> tuple[list[Block], 
     first_line = above[-1][0] + 2
     footer_line = first_line + text.count("\n", usual.start, usual.end)
     return above + split_blocks(text[usual.end :].rstrip(), _OPENER, footer_line), first_line
+
+
+def _take_metrics(body: list[Block]) -> tuple[list[Block], list[Block]]:
+    """What stands under `## Metrics`, and all the rest."""
+    for start, (_, text) in enumerate(body):
+        if text.lower() == "## metrics":
+            end = _next_heading(body, start + 1)
+            return body[start + 1 : end], body[:start] + body[end:]
+    return [], body
 
 
 def _next_heading(blocks: list[Block], start: int) -> int:
@@ -96,7 +103,7 @@ def _scope_position(blocks: list[Block]) -> int | None:
                 start = position
             elif start is not None and label.startswith(("Metric ", "Metric|", "Results loaded")):
                 return start
-        elif text.startswith(("```", "~~~")):
+        elif text.startswith(_FENCES):
             break
     return None
 
@@ -111,10 +118,10 @@ def _refuse_second_page(body: list[Block]) -> None:
 def _is_named_board(document: Document, head: SiteHead, blocks: list[Block]) -> bool:
     """Whether a page without the scope table is a board all the same: damaged, or cut off."""
     texts = [text for _, text in blocks]
+    if "## Recorded results" in texts and "Result ID:" in document.text:
+        return not any(text.startswith(_FENCES) for text in texts)
     if head.collection_index is None:
         return _stops_in_head(document, head, texts)
-    if "## Recorded results" in texts and "Result ID:" in document.text:
-        return True
     if not board_slug(head.source or document.url):
         return False
     # An index may have such an address too, but it has entries or a footer.

@@ -30,6 +30,10 @@ def join_results(
             )
             reading.warn("duplicate-result-id", message, section.line, result.result_id)
             continue
+        # A row that stands in for its section is reported already.
+        if not result.result_id and (section.line != row.line if row else section.value):
+            message = f"{quoted(result.method)} has no Result ID; derived one"
+            reading.warn("result-without-id", message, section.line)
         if row:
             _add_row(section, row, reading)
         elif not _can_stand_alone(section, reading):
@@ -38,9 +42,6 @@ def join_results(
         results.append(result)
         if result.result_id:
             first_lines[result.result_id] = section.line
-        else:
-            message = f"{quoted(result.method)} has no Result ID; derived one"
-            reading.warn("result-without-id", message, section.line)
     if len(first_lines) < len(results):
         reading.issues += assign_result_ids(results)
     return results
@@ -58,8 +59,9 @@ def _pairs(sections: list[Section], rows: list[Row], reading: Reading) -> list[P
     spare = rows
     for key in _MATCH_KEYS:
         spare = _match(sections, spare, matches, key)
-    if len(sections) == len(rows):
-        unmatched = [position for position in range(len(sections)) if position not in matches]
+    unmatched = [position for position in range(len(sections)) if position not in matches]
+    # An editor cuts a row short at a pipe in its name, so that nothing in it matches any more.
+    if len(unmatched) == len(spare) and all("|" in sections[p].result.method for p in unmatched):
         matches.update(zip(unmatched, spare, strict=True))
         spare = []
     pairs = [(section, matches.get(position)) for position, section in enumerate(sections)]

@@ -76,7 +76,7 @@ class SectionReader:
         section.line = line
         score = unescape(score).removesuffix(".")
         if score.startswith(self._metric) and score.startswith(":", len(self._metric)):
-            section.value = score[len(self._metric) + 1 :].strip()
+            section.value = score[len(self._metric) + 1 :].strip() or NOT_RECORDED
         else:
             section.value = ""
             message = f"{quoted(score)} is no score of {quoted(self._metric)}, the page's metric"

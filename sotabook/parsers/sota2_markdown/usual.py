@@ -113,7 +113,7 @@ class _PaperIds(dict[str, str]):
         self._reading = reading
 
     def __missing__(self, target: str) -> str:
-        if ">" in target:  # two links on one line
+        if "<" in target or ">" in target or "](" in target:  # more than one link's target
             raise ValueError
         self[target] = identity = _required(linked_paper(unescape(target), self._reading))
         return identity

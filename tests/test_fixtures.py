@@ -1,0 +1,134 @@
+"""Every folder in tests/fixtures is a test; and the commands that make and update them."""
+
+import json
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+
+from sotabook.errors import UnreadablePageError
+from sotabook.parsers.decoding import decode
+from sotabook.parsers.registry import FORMATS, read_document
+from sotabook.pipeline.fixtures import Fixture, find_fixtures
+from sotabook.records import ParseOptions
+from tests.sota2_pages import Sample, write_page
+from tests.support import ROOT, run
+
+FIXTURES = find_fixtures(ROOT / "tests" / "fixtures")
+
+
+def check(fixture):
+    if not fixture.expected.exists():
+        fixture.update()
+        pytest.fail(f"wrote {fixture.expected}; check it against the page", pytrace=False)
+    if difference := fixture.difference():
+        advice = f"If the new reading is right: sotabook fixture update {fixture.folder.name}"
+        pytest.fail(f"{difference}\n{advice}", pytrace=False)
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda fixture: fixture.folder.name)
+def test_the_page_reads_as_expected(fixture):
+    check(fixture)
+
+
+def test_every_format_has_a_fixture():
+    assert set(FORMATS) - {_format_of(fixture) for fixture in FIXTURES} == set()
+
+
+def _format_of(fixture):
+    try:
+        return read_document(decode(*fixture.page(), ParseOptions(), None)[0])[0]
+    except UnreadablePageError:  # a gzipped dump does not go through the registry
+        return None
+
+
+@pytest.fixture
+def page(tmp_path):
+    path = tmp_path / "My Page.md"
+    path.write_text(write_page())
+    return path
+
+
+@pytest.fixture
+def cases(tmp_path):
+    return tmp_path / "cases"
+
+
+def test_add_stores_the_page_and_what_parse_prints(page, cases):
+    added = run("fixture", "add", page, "--dir", cases)
+    assert (added.code, added.out) == (0, f"{cases / 'my-page'}\n")
+    case = Fixture(cases / "my-page")
+    assert case.page() == (page.read_bytes(), "file:My Page.md")
+    assert json.loads(case.expected.read_text()) == run("parse", page).json()
+
+
+@pytest.mark.parametrize("beside", ["My Page.url", "My Page.md.url", None])
+def test_add_keeps_the_pages_address(page, cases, beside):
+    url = Sample().url
+    if beside:
+        page.with_name(beside).write_text(f"{url}\n")
+    run("fixture", "add", page, "--dir", cases, "--name", "a", *([] if beside else ["--url", url]))
+    assert Fixture(cases / "a").page()[1] == url
+    assert not Fixture(cases / "a").difference()
+
+
+def test_add_fetches_a_url(page, cases):
+    handler = partial(SimpleHTTPRequestHandler, directory=page.parent)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        url = f"http://127.0.0.1:{server.server_port}/My%20Page.md?metric=F1"
+        try:
+            assert run("fixture", "add", url, "--dir", cases).code == 0
+        finally:
+            server.shutdown()
+    assert Fixture(cases / "my-page").page() == (page.read_bytes(), url)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [([], "exists"), (["--name", "../up"], "cannot name"), (["--url", "s.test"], "no http")],
+)
+def test_add_overwrites_nothing(page, cases, options, message):
+    run("fixture", "add", page, "--dir", cases)
+    refused = run("fixture", "add", page, "--dir", cases, *options)
+    assert (refused.code, message in refused.err) == (2, True)
+    assert sorted(path.name for path in cases.parent.iterdir()) == ["My Page.md", "cases"]
+
+
+def test_add_leaves_nothing_of_an_unreadable_page(page, cases):
+    page.write_text(write_page()[:600])
+    refused = run("fixture", "add", page, "--dir", cases)
+    assert (refused.code, "cut off" in refused.err, cases.exists()) == (1, True, False)
+
+
+def test_a_changed_reading_fails_readably_until_it_is_updated(page, cases):
+    for name in ("changed", "same"):
+        run("fixture", "add", page, "--dir", cases, "--name", name)
+    case = Fixture(cases / "changed")
+    (case.folder / page.name).write_text(write_page().replace("91.5", "19.5"))
+    with pytest.raises(pytest.fail.Exception, match=r'- +"value": 91.5,\n'):
+        check(case)
+    assert run("fixture", "update", "same", "--dir", cases).out == ""
+    assert run("fixture", "update", "--dir", cases).out == f"{case.expected}\n"
+    check(case)
+
+
+def test_a_missing_expected_file_is_written_and_fails_once(page, cases):
+    run("fixture", "add", page, "--dir", cases)
+    case = Fixture(cases / "my-page")
+    case.expected.unlink()
+    with pytest.raises(pytest.fail.Exception, match="wrote"):
+        check(case)
+    check(case)
+
+
+def test_update_goes_on_past_a_broken_case_and_knows_its_names(page, cases):
+    run("fixture", "add", page, "--dir", cases)
+    (cases / "my-page" / "expected.json").unlink()
+    (cases / "empty").mkdir()
+    updated = run("fixture", "update", "--dir", cases)
+    assert (updated.code, "holds 0 pages" in updated.err) == (1, True)
+    assert (cases / "my-page" / "expected.json").exists()
+    misspelt = run("fixture", "update", "my-pge", "--dir", cases)
+    assert (misspelt.code, "did you mean `my-page`" in misspelt.err) == (2, True)
