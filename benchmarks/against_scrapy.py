@@ -1,0 +1,92 @@
+"""A whole crawl against Scrapy only fetching the same pages, with and without latency."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks.content import Site
+from benchmarks.errors import require
+from benchmarks.figures import Figure
+from benchmarks.processes import Run, python
+from benchmarks.server import Server, Traffic, serving
+from benchmarks.workbench import Mirror, Workbench
+
+_BOARDS = 1000  # about 5,000 pages
+
+
+class _Times(NamedTuple):
+    whole: float
+    fetching: float  # from the first request to the last reply
+    server_cpu: float
+
+
+def crawl(bench: Workbench) -> Iterator[Figure]:
+    pages, ours, theirs = _race(bench, concurrency=16, latency=0)
+
+    def rate(seconds: float) -> str:
+        return f"{seconds:.2f} s, {pages / seconds:,.0f} pages/s"
+
+    for work, seconds in (
+        ("Scrapy's whole process", theirs.whole),
+        ("Scrapy without its start-up and shutdown", theirs.fetching),
+    ):
+        yield Figure(
+            f"Whole `crawl` of {pages:,} pages at concurrency 16, against {work}",
+            "at least 2 times its rate",
+            f"{rate(ours.whole)} (fetching {ours.fetching:.2f} s, server CPU "
+            f"{ours.server_cpu:.2f} s)",
+            rate(seconds),
+            seconds / ours.whole,
+            seconds / ours.whole >= 2,
+        )
+
+
+def latency(bench: Workbench) -> Iterator[Figure]:
+    concurrency, seconds = 8, 0.05
+    limit = concurrency / seconds
+    pages, ours, theirs = _race(bench, concurrency, seconds)
+
+    def share(times: _Times) -> str:
+        return f"{pages / times.fetching:.1f} pages/s, {pages / times.fetching / limit:.1%}"
+
+    yield Figure(
+        f"`crawl` of {pages:,} pages with {seconds * 1000:g} ms latency at concurrency "
+        f"{concurrency}, against Scrapy",
+        f"90% of {limit:g} pages/s while fetching",
+        share(ours),
+        share(theirs),
+        theirs.fetching / ours.fetching,
+        pages / ours.fetching >= 0.9 * limit,
+    )
+
+
+def _race(bench: Workbench, concurrency: int, latency: float) -> tuple[int, _Times, _Times]:
+    """The count of pages, then sotabook's median times and Scrapy's."""
+    ours, theirs = [], []
+    with serving(Site(bench.scaled(_BOARDS)), latency=latency) as server:
+        mirror, url_list = Mirror(server, bench.work / "crawl"), bench.work / "urls.txt"
+        url_list.write_text("\n".join(server.urls), "utf-8")
+        for _ in range(bench.repeat):
+            ours.append(mirror.crawl_afresh(concurrency))
+            theirs.append(_scrapy(server, url_list, concurrency, ours[-1][1]))
+    return len(server.urls), _medians(ours, latency), _medians(theirs, latency)
+
+
+def _scrapy(server: Server, url_list: Path, concurrency: int, ours: Traffic) -> tuple[Run, Traffic]:
+    run = python("-m", "benchmarks.scrapy_fetch", url_list, concurrency)
+    traffic, served = server.take_traffic(), f"{ours.requests} {ours.body_bytes}"
+    require(
+        run.out.strip() == served and traffic.requests == ours.requests,
+        f"Scrapy's pages and bytes are {run.out.strip()} from {traffic.requests} requests, "
+        f"and sotabook's are {served}\n{run.err[-2000:]}",
+    )
+    return run, traffic
+
+
+def _medians(runs: list[tuple[Run, Traffic]], latency: float) -> _Times:
+    return _Times(
+        median(run.seconds for run, _ in runs),
+        median(traffic.last - traffic.first + latency for _, traffic in runs),
+        median(traffic.server_cpu for _, traffic in runs),
+    )
