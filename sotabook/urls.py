@@ -1,12 +1,13 @@
 """Small URL rules that every stage must apply alike."""
 
+import re
 from urllib.parse import unquote_plus, urlsplit
 
-_ASSET_ENDINGS = frozenset(
-    "7z avif bib bin bmp bz2 ckpt css csv doc docx eot exe gif h5 ico ipynb jpeg jpg js map mjs "
-    "mov mp3 mp4 npy npz onnx otf parquet pdf pkl png ppt pptx pt pth py rss safetensors sh "
-    "sqlite svg tar tgz tif tiff toml tsv ttf url wav webm webp whl woff woff2 xls xlsx xml xz "
-    "yaml yml zip".split()
+_ASSET_ENDING = re.compile(
+    "7z|avif|bib|bin|bmp|bz2|ckpt|css|csv|docx?|eot|exe|gif|h5|ico|ipynb|jpe?g|m?js|mov|mp[34]"
+    "|np[yz]|onnx|[ot]tf|parquet|pdf|pkl|png|pptx?|pth?|py|rss|safetensors|sh|sqlite|svg|tar|tgz"
+    "|tiff?|toml|tsv|url|wav|web[mp]|whl|woff2?|xlsx?|xml|xz|ya?ml|zip",
+    re.IGNORECASE,
 )
 
 
@@ -48,4 +49,5 @@ def file_url(relative_path: str) -> str:
 
 def is_asset(path: str) -> bool:
     """Whether a path's ending marks a picture, script, archive or the like, and not a page."""
-    return path.rpartition(".")[2].lower() in _ASSET_ENDINGS
+    _, dot, ending = path.rpartition(".")
+    return bool(dot and _ASSET_ENDING.fullmatch(ending))

@@ -33,7 +33,7 @@ def store_stream(db: sqlite3.Connection, stream: BinaryIO) -> bytes:
 
 def open_body(db: sqlite3.Connection, sha256: bytes) -> io.BufferedReader:
     (packed,) = db.execute("SELECT zstd FROM bodies WHERE sha256 = ?", (sha256,)).fetchone()
-    return io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(packed), 1 << 16)  # type: ignore[type-var]
+    return io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(packed), 1 << 16)
 
 
 def _insert(db: sqlite3.Connection, sha256: bytes, size: int, packed: bytes | bytearray) -> None:

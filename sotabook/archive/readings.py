@@ -168,6 +168,11 @@ def live_sheets(db: sqlite3.Connection, as_of: int) -> Iterator[Sheet]:
     return map(Sheet._make, rows)
 
 
+def copies_of(db: sqlite3.Connection, benchmark_id: str) -> set[int]:
+    rows = db.execute("SELECT copy_id FROM sheets WHERE benchmark_id = ?", (benchmark_id,))
+    return {copy_id for (copy_id,) in rows}
+
+
 def scores_after(db: sqlite3.Connection, copy_id: int) -> int:
     query = "SELECT total(scores) FROM sheets WHERE copy_id > ?"
     return int(db.execute(query, (copy_id,)).fetchone()[0])

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sotabook.output.arrow import to_arrow, to_array
+from sotabook.output.arrow import to_array, to_arrow
 from sotabook.output.parquet import BenchmarkCursor
 from sotabook.output.tables import BoardRows, Row
 

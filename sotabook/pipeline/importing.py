@@ -83,7 +83,7 @@ def _walk(top: Path) -> Iterator[Path]:
             continue
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         visible = sorted(name for name in names if not name.startswith("."))
-        pages = [name for name in visible if not ("." in name and is_asset(name))]
+        pages = [name for name in visible if not is_asset(name)]
         passed_over += len(visible) - len(pages)
         yield from (Path(folder, name) for name in pages)
     if passed_over:

@@ -118,7 +118,9 @@ def _write_tables(
         plans = plan_batches(committed, new.last_fetch, reuse=reuse, baseline_as_of=baseline)
         batches = build_batches(data, plans, parallel=work > _SCORES_WORTH_WORKERS)
         stamp = (new.snapshot, moment) if last else None
-        findings = write_board_tables(db, batches, previous and previous.path, writers, stamp)
+        findings = write_board_tables(
+            db, batches, previous.path if previous else None, writers, stamp
+        )
         write_archive_tables(db, writers)
     with TableWriter(folder / "leaderboard.parquet", "leaderboard") as writers["leaderboard"]:
         for batch in leaderboard_batches(folder):

@@ -215,12 +215,9 @@ def _learn_role(task: Task, page: Page) -> None:
 
 
 def _flaw(page: Page) -> str | None:
-    """Why a page that was read must be asked for again: it is known to lack rows."""
-    for board in page.boards:
-        if not board.intact:
-            errors = (issue.message for issue in board.issues if issue.severity == "error")
-            return next(errors, "rows are missing")
-    return None
+    """Why a page that was read must be asked for again: an error has cost it rows."""
+    issues = (issue for board in page.boards if not board.intact for issue in board.issues)
+    return next((issue.message for issue in issues if issue.severity == "error"), None)
 
 
 def _page_count(board: Board) -> int:

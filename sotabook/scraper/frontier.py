@@ -29,23 +29,27 @@ class Frontier:
 
     def load(self, route: Route) -> None:
         """Line up what earlier runs left pending, and what has come due since."""
-        unlinked, unvisited = [], []
+        unlinked = []
         for task in queue.reached_from(self._db, route.start_url):
             if task.url in self._asked or task.role == "view" or not route.scope.contains(task.url):
                 continue
-            # Indexes, and boards never seen, are asked for only while something links them.
-            needs_link = task.role == "link" or (task.role == "board" and not task.copy_id)
-            if task.head or (needs_link and route.is_new_round):
-                if task.pending_since is not None:
-                    (unlinked if route.is_new_round else unvisited).append(task)
+            # Each round asks for an index, a stand-in or an unseen board only if it is led there.
+            needs_link = (
+                task.role == "link" or task.head or (task.role, task.copy_id) == ("board", None)
+            )
+            if needs_link:
+                if task.pending_since is None:
+                    continue
+                if route.is_new_round:
+                    unlinked.append(task)
+                else:
+                    self._line_up(task, route)
             elif is_due(task, route, self._settings, is_linked=False):
                 self._line_up(task, route)
             elif task.role == "board":
                 self.resume_views(Job(task, route))
         for task in unlinked:
             queue.drop(self._db, task)
-        for task in unvisited:
-            self._line_up(task, route)
 
     def offer(self, lead: Lead, route: Route, visit: int | None) -> None:
         """Take a link that a page holds, if it is in scope and due."""
