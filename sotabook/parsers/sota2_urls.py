@@ -33,7 +33,9 @@ def markdown_url(url: str) -> str:
 
 def browser_url(url: str) -> str:
     """The address without `.md` and query."""
-    return url.partition("#")[0].partition("?")[0].removesuffix("/").removesuffix(".md")
+    if "?" in url or "#" in url:
+        url = url.partition("#")[0].partition("?")[0]
+    return url.removesuffix("/").removesuffix(".md")
 
 
 def record_of(url: str) -> tuple[str, str] | tuple[None, None]:

@@ -23,8 +23,9 @@ from sotabook.urls import is_web_url, source_of
 
 
 def read(document: Document) -> Page | None:
-    if "#\xa0" in document.text:  # pasted through something that made its spaces non-breaking
-        document = replace(document, text=document.text.replace("\xa0", " "))
+    text = document.text
+    if "\xa0" in text and "#\xa0" in text:  # pasting has made its spaces non-breaking
+        document = replace(document, text=text.replace("\xa0", " "))
     layout = read_layout(document)
     if layout is None:
         return None
@@ -52,7 +53,6 @@ def read(document: Document) -> Page | None:
         is_default = not is_saved and ("metric=" not in url or "metric" not in parameters(url))
         board.view = View(metric, number, pagination.count or 1, is_default)
         board.primary_metric = metric if is_default else None
-    text = document.text
     return Page(
         url=f"{url}&page={number}" if is_saved and number > 1 else url,
         kind="leaderboard",
@@ -62,8 +62,8 @@ def read(document: Document) -> Page | None:
         collection_index=collection_index,
         pagination=pagination,
         boards=[board],
-        # Two quick searches spare most boards a slow one.
-        arxiv_ids=arxiv_ids(text) if "rXiv" in text or "rxiv" in text else [],
+        # These quick searches spare most boards a slow one.
+        arxiv_ids=arxiv_ids(text) if "arxiv" in text or ("X" in text and "rXiv" in text) else [],
     )
 
 

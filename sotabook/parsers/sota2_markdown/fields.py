@@ -5,10 +5,11 @@ import re
 from sotabook.parsers.configs import read_config
 from sotabook.parsers.identifiers import paper_from_url
 from sotabook.parsers.markdown_inline import unescape
-from sotabook.parsers.sota2_markdown.reading import Reading
+from sotabook.parsers.sota2_markdown.reading import NOT_RECORDED, Reading
 from sotabook.parsers.sota2_urls import paper_id
 from sotabook.records import Paper
 
+_DISCLAIMER = ". This record"
 _ESCAPE_NOT_OF_JSON = re.compile(r'(\\["\\])|\\([!-/:-@\[-`{-~])')
 
 
@@ -28,6 +29,13 @@ def code_url(target: str, reading: Reading) -> str | None:
     """Unlike a link to follow, this keeps its fragment: it may point into a README."""
     url = reading.link(target)
     return url + target[target.index("#") :] if url and "#" in target else url
+
+
+def stated_config(text: str) -> str | None:
+    """The configuration without the fixed sentence behind it."""
+    end = text.rfind(_DISCLAIMER)
+    stated = (text[:end] if end > text.rfind("}") else text.removesuffix(".")).strip()
+    return stated if stated and stated != NOT_RECORDED else None
 
 
 def config_json(text: str, max_depth: int) -> str:

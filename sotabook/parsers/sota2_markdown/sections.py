@@ -5,13 +5,17 @@ from msgspec import Struct
 from sotabook.parsers.markdown_blocks import Block
 from sotabook.parsers.markdown_inline import leading_link, unescape
 from sotabook.parsers.sota2_markdown import table
-from sotabook.parsers.sota2_markdown.fields import code_url, config_json, linked_paper
+from sotabook.parsers.sota2_markdown.fields import (
+    code_url,
+    config_json,
+    linked_paper,
+    stated_config,
+)
 from sotabook.parsers.sota2_markdown.reading import NOT_RECORDED, Reading, quoted, recorded
 from sotabook.records import Result
 
 _RESULT_ID = " Result ID:"
 _CONFIGURATION = "Recorded evaluation configuration:"
-_DISCLAIMER = ". This record"
 
 
 class Section(Struct, gc=False):
@@ -55,7 +59,7 @@ class SectionReader:
         if text.startswith(_CONFIGURATION):
             if result.config_json or result.config_text:
                 return False
-            self._read_config(result, line, text[len(_CONFIGURATION) :].lstrip())
+            self._read_config(result, line, text[len(_CONFIGURATION) :])
             return True
         if text[0] == "[" and text[-1] == ")":
             return self._read_link(result, text)
@@ -96,9 +100,7 @@ class SectionReader:
         return False
 
     def _read_config(self, result: Result, line: int, text: str) -> None:
-        end = text.rfind(_DISCLAIMER)
-        stated = text[:end] if end > text.rfind("}") else text.removesuffix(".")
-        if stated == NOT_RECORDED or not stated:
+        if (stated := stated_config(text)) is None:
             return
         try:
             result.config_json = config_json(stated, self._max_json_depth)

@@ -8,7 +8,12 @@ from typing import NamedTuple, TypeVar
 
 from sotabook.parsers.dates import read_date
 from sotabook.parsers.markdown_inline import unescape
-from sotabook.parsers.sota2_markdown.fields import code_url, config_json, linked_paper
+from sotabook.parsers.sota2_markdown.fields import (
+    code_url,
+    config_json,
+    linked_paper,
+    stated_config,
+)
 from sotabook.parsers.sota2_markdown.reading import NOT_RECORDED, Reading
 from sotabook.parsers.values import read_value
 from sotabook.records import Result, Score
@@ -24,7 +29,7 @@ _SECTION = re.compile(
     r"\[Reporting paper\]\(<(.+)>\)\n\n"
     r"(?:\[Method origin paper\]\(<(.+)>\)\n\n)?"
     r"(?:\[Implementation\]\(<([^<>\n]++)>\)\n\n)?"
-    r"Recorded evaluation configuration: (?:Not recorded|(\{.*\}))\. This record [^}\n]*+\n\n"
+    r"Recorded evaluation configuration: (.++)\n\n"
     r"|(?s:.++)"
 )
 
@@ -100,8 +105,8 @@ def _read(
         if code_link:
             result.code_url = _required(code_url(unescape(code_link), reading))
             line += 2
-        if config:
-            result.config_json = config_json(config, max_json_depth)
+        if config_text := stated_config(config):
+            result.config_json = config_json(config_text, max_json_depth)
         results.append(result)
     return results
 
