@@ -108,10 +108,8 @@ def best_of(
     groups = _groups(scored, keys.values())
     ranks = {key: rank for group in groups for key, rank in _ranks(group, metric).items()}
     # A loser with a doubtful number, such as 0.95 among percentages, may be the true winner.
-    doubts = (
-        issue for each in entries if ranks.get(each.result_id) != 1 for issue in each.warnings
-    )
-    notes += [f"on other results, {line}" for line in summarize(doubts)]
+    losers = [entry for entry in entries if ranks.get(entry.result_id) != 1]
+    notes += [f"on other results, {line}" for line in warnings_of(losers)]
     notes += _board_notes(board, [metric], entries)
 
     labels = board.key_labels()
@@ -140,7 +138,16 @@ def best_of(
     return Comparison(answer, winners, metric, {"value": metric.name}, list(keys))
 
 
-def summarize(issues: Iterable[Issue]) -> list[str]:
+def warnings_of(entries: Iterable[Entry]) -> list[str]:
+    """For a place below the rows, where each message must name its method."""
+    return _summarize(
+        Issue(code, message if entry.method in message else f"{entry.method}: {message}")
+        for entry in entries
+        for code, message in entry.warnings
+    )
+
+
+def _summarize(issues: Iterable[Issue]) -> list[str]:
     """One line a code, so that a hundred issues of one kind do not bury the others."""
     messages: dict[str, dict[str, None]] = {}
     for code, message in issues:
@@ -223,7 +230,7 @@ def _key_columns(
 def _details(board: Board, entry: Entry, notes: list[str]) -> dict[str, Any]:
     return {name: getattr(entry, name) for name in _DETAILS} | {
         "benchmark_id": board.benchmark_id,
-        "warnings": " | ".join(summarize(entry.warnings)) or None,
+        "warnings": " | ".join(_summarize(entry.warnings)) or None,
         "board_notes": " | ".join(notes) or None,
     }
 
@@ -240,4 +247,4 @@ def _board_notes(board: Board, used: list[Metric], entries: list[Entry]) -> list
         notes.append(f"incomplete: the scores of {listing(missing)} are not loaded")
     if not (board.complete or partial or missing):
         notes.append("incomplete: some pages of this board are missing or out of date")
-    return notes + summarize(board.issues)
+    return notes + _summarize(board.issues)

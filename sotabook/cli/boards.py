@@ -3,7 +3,7 @@
 from typing import Any
 
 from sotabook.analysis.board import Board, Entry, Metric
-from sotabook.analysis.compare import Comparison, summarize
+from sotabook.analysis.compare import Comparison, warnings_of
 from sotabook.cli.printing import print_answer, print_lines, print_notes, print_rows
 
 _LEFT_TO_CSV_AND_JSON = {
@@ -39,8 +39,7 @@ def print_comparison(board: Board, comparison: Comparison, output_format: str) -
     if rows:
         print_lines([""])
         print_rows(rows, output_format, columns)
-    warnings = summarize(issue for entry in comparison.entries for issue in entry.warnings)
-    print_notes(warnings + answer.notes, output_format)
+    print_notes(warnings_of(comparison.entries) + answer.notes, output_format)
 
 
 def _metric_line(metric: Metric | None) -> list[str]:

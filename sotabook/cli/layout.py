@@ -13,6 +13,7 @@ from sotabook.text import printable
 
 _GAP = "  "
 _NARROWEST_TEXT = 14  # below this, wrapped text is harder to read than a second panel
+_LONGEST_WHOLE_WORD = 26  # room for a result's or a paper's ID
 _NUMBER = re.compile(r"[-+−<>~]?[\d.,]*+(?<=[\d.,])(?:[eE][-+]?\d++)?\S{0,3}(?: ?± ?[\d.]++%?)?")
 _PIECES = re.compile(r"[^-/_]*+[-/_]?")
 
@@ -98,9 +99,9 @@ def _column(name: str, values: list[object]) -> _Column:
     words = {word for text in (header, *distinct) for word in text.split()}
     numbers = [text for text in distinct | words if _NUMBER.fullmatch(text)]
     dates = [cell_text(value) for value in values if isinstance(value, dt.date)]
-    longest_word = max(map(_length, words), default=1)
-    readable = min(longest_word if is_numeric else width, _NARROWEST_TEXT)
-    narrowest = max([readable, *map(_length, numbers + dates)])
+    longest_word = min(max(map(_length, words), default=1), _LONGEST_WHOLE_WORD)
+    readable = 1 if is_numeric else min(width, _NARROWEST_TEXT)
+    narrowest = max([readable, longest_word, *map(_length, numbers + dates)])
     return _Column(header, cells, is_numeric, width, narrowest)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from sotabook.cli.options import config_option, data_option, format_option, options_file
-from sotabook.cli.printing import print_answer, print_notes, print_rows
+from sotabook.cli.printing import print_answer, print_lines, print_notes, print_rows
 from sotabook.output.snapshots import open_snapshot
 
 if TYPE_CHECKING:
@@ -107,11 +107,12 @@ def search(
     answer = search(folder, " ".join(text), _key_names(), where, from_origin_paper, limit or None)
     if output_format != "table":
         print_answer(answer, output_format)
-        return
-    if answer.rows:
+    elif answer.rows:
         rows = [row | {"id": row["paper_id"] or row["benchmark_id"]} for row in answer.rows]
         print_rows(rows, output_format, ["kind", "name", "results", "id"])
-    print_notes(answer.notes, output_format)
+        print_notes(answer.notes, output_format)
+    else:
+        print_lines(answer.notes)
 
 
 @click.command()

@@ -87,7 +87,7 @@ def test_an_incomplete_board_says_so_in_every_format(odd):
 def test_warnings_on_losers_are_told_too(demo):
     (row,) = ask(demo, "best", "RSNA")
     assert row["warnings"] is None
-    assert "on other results, auroc-below-chance" in row["board_notes"]
+    assert "on other results, auroc-below-chance: CLIP" in row["board_notes"]
 
 
 @pytest.mark.parametrize(

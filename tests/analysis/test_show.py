@@ -118,7 +118,8 @@ def test_without_a_direction_rows_keep_their_order_and_get_no_rank(odd):
 
 def test_a_value_that_is_text_is_shown_as_written(odd):
     assert (
-        "biLSTM" in run("show", "shots", "--data", odd).out.partition("\n\n")[2].partition("\n\n")[0]
+        "biLSTM"
+        in run("show", "shots", "--data", odd).out.partition("\n\n")[2].partition("\n\n")[0]
     )
 
 
