@@ -9,7 +9,7 @@ from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, table
+from markdown_it.rules_block import StateBlock, blockquote, table
 from markdown_it.token import Token
 
 from sotabook.parsers.tables.from_html import FAULT, LINE, mark_lines, read_marked_html
@@ -42,7 +42,8 @@ def read_markdown(text: str) -> PageTables:
     references: dict[str, Any] = {}
     blocks = _PARSER.parse("\n".join(_without_tab_indents(lines)), references)
     is_whole = is_whole and not _ends_inside_row(lines)
-    found = read_marked_html("<body>" + "".join(_as_html(blocks, references, is_whole)))
+    cut_at = None if is_whole else len(lines)
+    found = read_marked_html("<body>" + "".join(_as_html(blocks, references, cut_at)))
     found.issues += issues
     return found
 
@@ -114,9 +115,26 @@ def _pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
+def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A quote ends with its `>` marks; looking further, the library takes quadratic time."""
+    after = start + 1
+    while not silent and after < end and _is_quoted(state, after - 1) and _is_quoted(state, after):
+        after += 1
+    return blockquote(state, start, after, silent)
+
+
+def _is_quoted(state: StateBlock, line: int) -> bool:
+    return state.src.startswith(">", state.bMarks[line] + state.tShift[line]) and (
+        0 <= state.sCount[line] - state.blkIndent < 4
+    )
+
+
 def _block_parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("inline")
     parser.block.ruler.at("table", _pipe_table, {"alt": ["paragraph", "reference"]})
+    parser.block.ruler.at(
+        "blockquote", _quote, {"alt": ["paragraph", "reference", "blockquote", "list"]}
+    )
     return parser
 
 
@@ -124,7 +142,7 @@ _PARSER = _block_parser()
 _INLINE_PARSER = MarkdownIt("commonmark").enable("strikethrough")
 
 
-def _as_html(blocks: list[Token], references: dict[str, Any], is_whole: bool) -> Iterator[str]:
+def _as_html(blocks: list[Token], references: dict[str, Any], cut_at: int | None) -> Iterator[str]:
     tag = "p"
     for block in blocks:
         line = block.map[0] + 1 if block.map else 0
@@ -132,7 +150,7 @@ def _as_html(blocks: list[Token], references: dict[str, Any], is_whole: bool) ->
             tag = block.tag
         elif block.type == "pipe_table":
             yield from _table_as_html(block.content, line, references)
-            if is_whole or block is not blocks[-1]:
+            if line + block.content.count("\n") != cut_at:
                 yield "</table>"
         elif block.type == "html_block" or (
             # After a blank line, the indented rest of an HTML table looks like code.

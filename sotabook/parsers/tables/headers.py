@@ -32,7 +32,7 @@ def find_tables(grid: Grid) -> list[Table]:
     around = grid.around
     if len(rows) > 2 and _is_title(rows[0], rows[1]):
         around = replace(around, caption=_only_text(rows.pop(0)))
-    tables = []
+    tables: list[Table] = []
     for section in _sections(rows):
         depth = _header_depth(section)
         header = _columns(section[:depth])
@@ -102,7 +102,8 @@ def _continues_header(rows: list[Cells], index: int) -> bool:
     if all(cell.is_header for cell in row) or (row[0] is above[0] and len(set(above)) < len(above)):
         return True
     below = rows[index + 1 : index + 1 + _SAMPLE_ROWS]
-    names, corner = [], []  # the texts over columns of numbers, and those over the others
+    names: list[str] = []  # the texts over columns of numbers
+    corner: list[str] = []  # and those over the other columns
     for column, cell in enumerate(row):
         if not is_missing(cell.text):
             cells = [cells[column] for cells in below if column < len(cells)]

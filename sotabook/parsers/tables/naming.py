@@ -17,7 +17,7 @@ _RESULTS_ON = re.compile(
     r" (?:on|for) (?:the )?(.+)"
 )
 _GENERIC_ENDING = re.compile(
-    r"(?i)[ :-]++(?:leaderboard|results?|benchmarks?|evaluation)$| ?(?:模型)?结果$"
+    r"(?i)[ :-]++(?:leaderboard|results?|benchmarks?|evaluation|performance)$| ?(?:模型)?结果$"
 )
 _TWO_NAMES = re.compile(r"(.+?)(?:(?: on (?:the )?|: |：)(.+)| \(([^()]++)\))")
 _ORDINARY_WORDS = re.compile(r"[A-Z]?[a-z]++(?:[ -][A-Z]?[a-z]++)*+")

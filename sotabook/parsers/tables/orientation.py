@@ -95,7 +95,7 @@ def _has_datasets_on_top(table: Table, side: list[int]) -> bool:
     """`Dataset` over a column of metrics names the header row."""
     if len(side) != 1 or not words.DATASET.name(table.labels[side[0]]):
         return False
-    down = [cell.text for cell in table.column(side[0])]
+    down = [cell.text.rstrip("@-0123456789") for cell in table.column(side[0])]
     is_metric_name = _share(down, words.MEASURE.name) > 0.5
     return is_metric_name and not any(map(words.MODEL_FAMILY.are_in, table.labels))
 
@@ -112,7 +112,8 @@ def _method_and_group(header: list[Cell]) -> tuple[Cell, str | None]:
 
 def _side_and_top(table: Table) -> tuple[list[int], list[int]]:
     """The columns that label the rows, and the columns of numbers."""
-    side, top = [], []
+    side: list[int] = []
+    top: list[int] = []
     for index, label in enumerate(table.labels):
         is_setting = words.SETTING.name(label) or words.RANK.name(label)
         cells = table.column(index)

@@ -68,11 +68,11 @@ class _RowReader:
         return [link for cell in cells for link in links.web_links(cell, self._page_url)]
 
     def _settings(self, row: Row, entrant: Entrant) -> dict[str, str]:
-        entries = [("Group", row.group), ("Remark", entrant.remark), ("Footnote", entrant.marks)]
+        entries = [("Group", row.group), ("Remark", entrant.remark)]
         for index in self._columns[Role.SETTING]:
             entries.append((self._labels[index] or f"Column {index + 1}", row.cells[index].text))
-        config: dict[str, str] = {}
-        uses: Counter[str] = Counter()
+        config = {"Footnote": entrant.marks} if entrant.marks else {}
+        uses = Counter(list(config))
         for key, text in entries:
             if text and not is_missing(text):
                 uses[key] += 1

@@ -66,8 +66,11 @@ def _has_evidence(table: Table, roles: list[Role], measured: list[int]) -> bool:
         is_timed = any(words.SPEED.are_in(labels[index]) for index in measured)
         is_usual = are_models or is_timed or words.METHOD.name(labels[method])
         return said_results or has_papers or (are_fine and is_usual)
-    if known:
-        return said_results or has_papers or not all(map(words.EVERYDAY_MEASURE.name, known))
+    if not all(map(words.EVERYDAY_MEASURE.name, known)):
+        return True
+    is_ranked = Role.RANK in roles
+    is_score = any(map(words.VALUE_LABEL.name, known))
+    if said_results and (is_ranked or is_score or (known and are_fine)):
+        return True
     is_headed = any(words.RESULTS.are_in(text) for text in around.nearest)
-    is_bare = not labels[method] or Role.RANK in roles
-    return are_fine and (has_papers or is_headed or (said_results and is_bare))
+    return are_fine and (has_papers or is_headed or (said_results and not labels[method]))

@@ -32,7 +32,7 @@ class Words:
     """Patterns parted by white space; `_` stands for a space or dash that may be absent."""
 
     def __init__(self, patterns: str) -> None:
-        listed = patterns.replace("_", "[ -]?").split()
+        listed = [word.replace("_", "[ -]?") for word in patterns.split()]
         unspaced = [word for word in listed if _UNSPACED_SCRIPT.search(word)]
         spaced = "|".join(word for word in listed if word not in unspaced)
         # A digit or a Chinese character may touch a word: `top1`, `BLEU4`, `F1值`.
@@ -98,19 +98,19 @@ CATEGORY = Words("category capability domain type group area subject 类别 分�
 SETTING = Words(r"""
     params? parameter parametro[s]? parametre size shot [gmtb]?flop [gm]?mac m(?:ult)?_add [gmt]op
     epoch iter iteration batch(?:es)? bs lr learning_rate schd sched schedule scheduler gpu tpu
-    cpu(?!.*(?:ms|time|speed|latency)) mem memory vram ram disk storage resolution res
+    cpu(?!.*(?:ms|time|speed|latency)) mem memory vram ram disk storage resolution
     seq(?:uence)?_len(?:gth)? max_len(?:gth)? vocab(?:ulary)? token(?!s?[ /]*(?:/|per)) version seed
     beam temperature dropout bit(?!s?[ /]*(?:/|per)) quantization dtype protocol
     pre_train(?:ed|ing)? train(?:ing)?_(?:data|set|time|hour) extra_data setting config note comment
     license quota rpm tpm rpd weight height capacity voltage battery screen year power carbon co2\w*
-    tco2eq energy emission gpu_hour cutoff sample_rate (?:model|run|job|exp|experiment)_id
-    параметр\w* размер 参数 大小 尺寸 显存 内存 层数 维度 长度 版本 分辨率 轮数 パラメータ サイズ
-    파라미터 默认
+    tco2eq energy emission gpu_hour cutoff sample_rate (?:model|run|job|exp|experiment)_id python
+    pytorch torch tensorflow transformers cuda cudnn default port status limit timeout параметр\w*
+    размер 参数 大小 尺寸 显存 内存 层数 维度 长度 版本 分辨率 轮数 パラメータ サイズ 파라미터 默认
 """)
 # These describe a method where they are whole numbers; `Head` and `Depth` also head scores.
 WHOLE_SETTING = Words("""
     layer depth width head dim dimension hidden channel context ctx window patch crop pixel step
-    stride scale port default epoch
+    stride scale epoch res
 """)
 PRICE = Words(r"""
     price pricing cost usd eur fee [$€£¥]\S* input output cached? 价格 定价 费用 输入 输出
@@ -173,8 +173,8 @@ GENERIC = Words("""
     score model zoo baseline experiment(?:al)? data_set data task metric main current standard test
     dev overview summary introduction older previous other table official public overall all full
     pre_trained checkpoint base chat method system detail(?:ed)? more readme about available
-    resultado resultat ergebnis(?:se)? downstream coding language результаты 排行榜 榜单 结果 评测
-    性能 效果 模型 实验 評価 結果 推理 介绍 对比
+    resultado resultat ergebnis(?:se)? downstream coding language expected final quantitative
+    reported результаты 排行榜 榜单 结果 评测 性能 效果 模型 实验 評価 結果 推理 介绍 对比
 """)
 METHOD_GROUP = Words(r"""
     model method approach(?:es)? system (?:un)?supervised \w+-based split setting baseline

@@ -1,0 +1,69 @@
+"""No invented boards."""
+
+import pytest
+
+from tests.tables.pages import pipes, read
+
+OTHER_TABLES = {
+    "splits": pipes(
+        "Split | Sentences | Avg. length", "Train | 14,041 | 14.5", "Test | 3,453 | 13.4"
+    ),
+    "datasets": pipes("Dataset | Train | Dev | Test", "SQuAD | 87,599 | 10,570 | 9,533"),
+    "named datasets": pipes("Name | Classes | Images", "CIFAR-10 | 10 | 60,000"),
+    "dataset sizes across": pipes(
+        " | MNLI | QQP", "# Train | 392,702 | 363,846", "# Dev | 9,815 | 40,430"
+    ),
+    "benchmark sizes": pipes("Benchmark | Questions | Avg. tokens", "MMLU | 14,042 | 74.5"),
+    "prices": pipes("Model | Input | Output", "gpt-x | $2.50 | $10.00"),
+    "bare prices": pipes("Model | Prompt (USD/1M) | Completion (USD/1M)", "gpt-x | 2.50 | 10.00"),
+    "prices by heading": "## Pricing\n"
+    + pipes("Model | Standard | Priority", "gpt-x | 2.50 | 4.25"),
+    "plans": pipes("Plan | Requests | Uptime", "Free | 1,000 | 99.5%"),
+    "downloads": pipes(
+        "Model | Params | Context | Download", "Ash | 7B | 4096 | [link](https://x.test)"
+    ),
+    "download counts": pipes("Package | Downloads | Stars", "ash | 120,400 | 3,100"),
+    "architectures": pipes(
+        "Model | Layers | Hidden size | Heads | LR", "BERT | 12 | 768 | 12 | 1e-4"
+    ),
+    "options": pipes(
+        "Option | Default | Description", "`--model` | ash | The model", "`--top-p` | 0.9 | Mass"
+    ),
+    "arguments": pipes("Name | Type | Default", "temperature | float | 0.7"),
+    "endpoints": pipes("Method | Path | Status", "GET | /items | 200"),
+    "errors": pipes("Name | Error | Meaning", "NotFound | 404 | No such item"),
+    "versions": pipes("Library | Python | CUDA", "ash | 3.10 | 11.8", "elm | 3.11 | 12.1"),
+    "model versions": pipes("Model | PyTorch | Transformers", "Ash-7B | 2.1 | 4.36"),
+    "products": pipes("Model | Weight (kg) | Screen (in) | Price", "X1 | 1.12 | 14.0 | 1,299"),
+    "emissions": pipes(" | Time (GPU hours) | Carbon emitted", "Llama 7B | 184320 | 31.22"),
+    "training log": pipes("Epoch | Loss | Accuracy", "1 | 0.91 | 0.62", "2 | 0.55 | 0.78"),
+    "classes": pipes("Class | Precision | Recall", "cat | 0.91 | 0.88"),
+    "no header": pipes("BERT | 84.5", "RoBERTa | 87.5"),
+    "no rows": pipes("Model | F1"),
+}
+
+
+@pytest.mark.parametrize("table", OTHER_TABLES.values(), ids=OTHER_TABLES)
+@pytest.mark.parametrize("heading", ["", "# Birch benchmark\n"])
+def test_other_tables_are_skipped_with_their_line_and_a_reason(heading, table):
+    page = read(heading + table)
+    assert (page.kind, page.boards) == ("other", [])
+    (issue,) = page.issues
+    assert (issue.code, issue.severity) == ("table-skipped", "info")
+    assert (heading + table).splitlines()[issue.line - 1].startswith("|")
+    assert issue.message.partition("skipped: ")[2]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        pipes("Model | Foo", "A | 1.5"),
+        pipes("Tokenizer | BLEU", "bytes | 21"),
+        pipes("Library | Latency (ms)", "ash | 1.5"),
+        "## Results\n" + pipes(" | news | wiki", "ash | 0.96 | 0.81"),
+        "## Leaderboard\n" + pipes("Rank | Team | Points", "1 | Oak | 940", "2 | Elm | 910"),
+        pipes("Model | Foo | Paper", "A | 51 | [On Trees](https://arxiv.org/abs/1810.04805)"),
+    ],
+)
+def test_an_unknown_metric_or_method_header_is_no_bar(page):
+    assert read(page).kind == "leaderboard"
