@@ -73,7 +73,10 @@ def _entry(row: Row) -> Iterator[str]:
     if row["requests"] is None:
         yield f"{row['verdict']:{len(_INDENT)}}{row['check']}: {row['assumption']}"
     else:
-        size = f"{row['verdict']} {counted(row['requests'], 'request')}, {_duration(row['hours'])}"
+        size = f"{row['verdict']} {counted(row['requests'], 'request')}"
+        if row["requests_high"] not in (None, row["requests_low"]):
+            size += f" ({row['requests_low']:,} to {row['requests_high']:,})"
+        size += f", {_duration(row['hours'])}"
         yield f"{'estimate':{len(_INDENT)}}{row['check']}: {row['assumption']} takes {size}"
     yield from (f"{_INDENT}  {text}" for text in (row["evidence"], row["url"]) if text)
 

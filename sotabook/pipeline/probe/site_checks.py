@@ -95,9 +95,7 @@ def _first_of(survey: Survey, section: str) -> Visit | None:
 
 def conditional_requests(survey: Survey) -> Verdict:
     if survey.repeat is None:
-        read = [visit for visit in survey.visits if visit.page]
-        boards = [visit for visit in read if visit.page and visit.page.boards]
-        visit = (boards or read)[0]
+        visit = survey.typical
         if visit.reply and visit.reply.headers.keys() & {"etag", "last-modified"}:
             return untested("no conditional request was sent", visit.url)
         return fails("no ETag or Last-Modified, so a refresh gets each page whole", visit.url)
@@ -135,8 +133,9 @@ def robots_allows(survey: Survey) -> Verdict:
         roles = Counter("index page" if lead.role == "link" else lead.role for lead in needed)
         found = ", ".join(counted(count, role) for role, count in roles.items())
         return fails(f"it forbids {found}, such as {needed[0].url}", url)
-    answers = survey.wire.answers
-    status = next(one.status for one in answers if one.status == 200 or _is_missing(one.status))
+    # It is the first thing asked for, so the first answer that ends a fetch is its own.
+    final = (one.status for one in survey.wire.answers if one.is_final)
+    status = next(status for status in final if not 300 <= status < 400)
     if status != 200:
         return holds(f"HTTP {status} for it, which allows everything", url)
     facts = ["it forbids no board, view or paper that was linked"]
@@ -147,10 +146,6 @@ def robots_allows(survey: Survey) -> Verdict:
     return holds("; ".join(facts), url)
 
 
-def _is_missing(status: int) -> bool:
-    return 400 <= status < 500 and status not in (408, 429)
-
-
 def pages_answer(survey: Survey) -> Verdict:
     # A far page of an index is the probe's own guess, which no crawl would make.
     asked = [one for one in survey.visits if not (one.task.is_guess and one.task.page > 2)]
@@ -159,4 +154,6 @@ def pages_answer(survey: Survey) -> Verdict:
         evidence = f"{len(failed)} of {counted(len(asked), 'page')} failed; the first with"
         return fails(f"{evidence}: {failed[0].problem}", failed[0].url)
     evidence = f"read {counted(sum(visit.page is not None for visit in asked), 'page')}"
+    if setbacks := survey.wire.setbacks:
+        evidence += f"; {counted(setbacks, 'request')} met a passing failure"
     return holds(evidence, survey.start.url)

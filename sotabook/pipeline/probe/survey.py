@@ -100,6 +100,11 @@ class Survey:
     def first_sheets(self) -> list[Sheet]:
         return [sheet for sheet in self.sheets if sheet.visit.task.role != "view"]
 
+    @property
+    def typical(self) -> Visit:
+        """A page of the kind that a refresh asks for most: a board, if one was read."""
+        return next((one for one in self.visits if one.page and one.page.boards), self.start)
+
     def leads(self, role: str) -> list[Lead]:
         """Each address once, in the order in which they were met."""
         found = (lead for visit in self.visits for lead in visit.leads if lead.role == role)

@@ -102,9 +102,8 @@ class _Tour:
             self._survey.sample.append(await self._visitor.visit(lead))
 
     async def _ask_again(self) -> None:
-        """A conditional request, for a board if there is one, as a refresh would send it."""
-        read = [visit for visit in self._survey.visits if visit.page]
-        visit = min(read, key=lambda one: not (one.page and one.page.boards))
+        """A conditional request, as a refresh would send it."""
+        visit = self._survey.typical
         assert visit.reply is not None
         task = Task(visit.reply.url, visit.task.role)
         task.etag, task.last_modified = (

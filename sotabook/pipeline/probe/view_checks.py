@@ -59,18 +59,19 @@ def views_leave_out(survey: Survey) -> Verdict:
             return fails(f"this view lists {counted(empty, 'result')} with no value", sheet.url)
     for sheets in _boards(survey):
         board, held = sheets[0].board, set().union(*(sheet.result_ids for sheet in sheets))
-        whole = [sheet for sheet in sheets if sheet.view.page_count == 1]
+        whole = {sheet.view.metric for sheet in sheets if sheet.view.page_count == 1}
         if len(whole) == len(board.metrics) and len(held) < (board.results_declared or 0):
             evidence = f"all its views together hold {len(held):,} of {board.results_declared:,}"
             return fails(f"{evidence} results, so the gap has another cause", sheets[0].url)
         for short, other in permutations(sheets, 2):
-            if short.lacks_results and short.result_ids & other.result_ids:
-                if absent := other.result_ids - short.result_ids:
-                    evidence = (
-                        f"the view of {named([short.view.metric])} lacks "
-                        f"{counted(len(absent), 'result')} of {named([other.view.metric])}"
-                    )
-                    return holds(evidence, short.url)
+            absent = other.result_ids - short.result_ids
+            # Where the views share no ID, one result may have two.
+            if absent and short.view.page_count == 1 and absent != other.result_ids:
+                evidence = (
+                    f"the view of {named([short.view.metric])} lacks "
+                    f"{counted(len(absent), 'result')} that {named([other.view.metric])} has"
+                )
+                return holds(evidence, short.url)
     if short_view := next((sheet for sheet in survey.sheets if sheet.lacks_results), None):
         evidence = "this view holds fewer results than it declares; no view read holds the rest"
         return untested(evidence, short_view.url)
@@ -89,9 +90,11 @@ def result_ids_agree(survey: Survey) -> Verdict:
         if differing := sorted(one for one in shared if ours[one] != theirs[one]):
             evidence = f"{named(differing)}: another method, paper or configuration in {first.url}"
             return fails(evidence, other.url)
-        if len(ours | theirs) > (first.board.results_declared or len(ours | theirs)):
-            evidence = f"two views hold {len(ours | theirs):,} IDs, and the board declares"
-            return fails(f"{evidence} {first.board.results_declared:,} results", other.url)
+        declared, count = first.board.results_declared, len(ours | theirs)
+        has_twins = not shared and set(ours.values()) & set(theirs.values())
+        if has_twins and declared and count > declared:
+            evidence = f"two views of {counted(declared, 'result')} hold {count:,} IDs"
+            return fails(f"{evidence}, none of them in both", other.url)
         if shared and verdict.word != "holds":
             evidence = f"two views share {counted(len(shared), 'ID')}, with the same method, paper"
             verdict = holds(f"{evidence} and configuration in both", other.url)

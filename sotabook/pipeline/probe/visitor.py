@@ -32,7 +32,10 @@ class Visitor:
 
     @property
     def left(self) -> int:
-        return 0 if self._fetcher.host(self._url).given_up else self.survey.wire.left
+        """The requests still to spend. A refused visit costs none, so visits have a limit too."""
+        if self._fetcher.host(self._url).given_up or len(self.survey.visits) >= 2 * MAX_REQUESTS:
+            return 0
+        return self.survey.wire.left
 
     async def begin(self) -> None:
         """Read the start URL, which sets the scope."""

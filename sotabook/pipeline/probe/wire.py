@@ -21,6 +21,10 @@ class Answer:
     headers: dict[str, str]
     seconds: float  # until the headers came
 
+    @property
+    def is_final(self) -> bool:
+        return self.status < 500 and self.status not in (408, 429)
+
 
 @dataclass
 class Wire:
@@ -31,6 +35,11 @@ class Wire:
     @property
     def left(self) -> int:
         return MAX_REQUESTS - self.sent
+
+    @property
+    def setbacks(self) -> int:
+        """The requests that got no answer, or one that asks for another try."""
+        return self.sent - sum(answer.is_final for answer in self.answers)
 
     def watch(self, client: httpx.AsyncClient) -> None:
         client.event_hooks["request"].append(self._count)
