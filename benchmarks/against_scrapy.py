@@ -1,6 +1,7 @@
 """A whole crawl against Scrapy only fetching the same pages, with and without latency."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -14,6 +15,12 @@ from benchmarks.workbench import Mirror, Workbench
 
 _BOARDS = 1000  # about 5,000 pages
 
+Settings = dict[str, object]
+
+_USUAL: Settings = {}
+# By default Scrapy starts 100 tasks for the items of each reply, although this spider has none.
+_TUNED: Settings = {"CONCURRENT_ITEMS": 1}
+
 
 class _Times(NamedTuple):
     whole: float
@@ -22,7 +29,7 @@ class _Times(NamedTuple):
 
 
 def crawl(bench: Workbench) -> Iterator[Figure]:
-    pages, ours, theirs = _race(bench, concurrency=16, latency=0)
+    pages, (ours, theirs, tuned) = _race(bench, [_USUAL, _TUNED], concurrency=16, latency=0)
 
     def rate(seconds: float) -> str:
         return f"{seconds:.2f} s, {pages / seconds:,.0f} pages/s"
@@ -30,6 +37,7 @@ def crawl(bench: Workbench) -> Iterator[Figure]:
     for work, seconds in (
         ("Scrapy's whole process", theirs.whole),
         ("Scrapy without its start-up and shutdown", theirs.fetching),
+        ("the whole process of Scrapy tuned with `CONCURRENT_ITEMS = 1`", tuned.whole),
     ):
         yield Figure(
             f"Whole `crawl` of {pages:,} pages at concurrency 16, against {work}",
@@ -45,7 +53,7 @@ def crawl(bench: Workbench) -> Iterator[Figure]:
 def latency(bench: Workbench) -> Iterator[Figure]:
     concurrency, seconds = 8, 0.05
     limit = concurrency / seconds
-    pages, ours, theirs = _race(bench, concurrency, seconds)
+    pages, (ours, theirs) = _race(bench, [_USUAL], concurrency, seconds)
 
     def share(times: _Times) -> str:
         return f"{pages / times.fetching:.1f} pages/s, {pages / times.fetching / limit:.1%}"
@@ -61,20 +69,25 @@ def latency(bench: Workbench) -> Iterator[Figure]:
     )
 
 
-def _race(bench: Workbench, concurrency: int, latency: float) -> tuple[int, _Times, _Times]:
-    """The count of pages, then sotabook's median times and Scrapy's."""
-    ours, theirs = [], []
+def _race(
+    bench: Workbench, rivals: list[Settings], concurrency: int, latency: float
+) -> tuple[int, list[_Times]]:
+    """The count of pages, then sotabook's median times and Scrapy's with each of `rivals`."""
+    rounds = []
     with serving(Site(bench.scaled(_BOARDS)), latency=latency) as server:
         mirror, url_list = Mirror(server, bench.work / "crawl"), bench.work / "urls.txt"
         url_list.write_text("\n".join(server.urls), "utf-8")
         for _ in range(bench.repeat):
-            ours.append(mirror.crawl_afresh(concurrency))
-            theirs.append(_scrapy(server, url_list, concurrency, ours[-1][1]))
-    return len(server.urls), _medians(ours, latency), _medians(theirs, latency)
+            run, traffic = mirror.crawl_afresh(concurrency)
+            theirs = [_scrapy(server, url_list, concurrency, each, traffic) for each in rivals]
+            rounds.append([(run, traffic), *theirs])
+    return len(server.urls), [_medians(side, latency) for side in zip(*rounds, strict=True)]
 
 
-def _scrapy(server: Server, url_list: Path, concurrency: int, ours: Traffic) -> tuple[Run, Traffic]:
-    run = python("-m", "benchmarks.scrapy_fetch", url_list, concurrency)
+def _scrapy(
+    server: Server, url_list: Path, concurrency: int, settings: Settings, ours: Traffic
+) -> tuple[Run, Traffic]:
+    run = python("-m", "benchmarks.scrapy_fetch", url_list, concurrency, json.dumps(settings))
     traffic, served = server.take_traffic(), f"{ours.requests} {ours.body_bytes}"
     require(
         run.out.strip() == served and traffic.requests == ours.requests,
@@ -84,7 +97,7 @@ def _scrapy(server: Server, url_list: Path, concurrency: int, ours: Traffic) -> 
     return run, traffic
 
 
-def _medians(runs: list[tuple[Run, Traffic]], latency: float) -> _Times:
+def _medians(runs: Sequence[tuple[Run, Traffic]], latency: float) -> _Times:
     return _Times(
         median(run.seconds for run, _ in runs),
         median(traffic.last - traffic.first + latency for _, traffic in runs),

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 
 import psutil
 
@@ -18,20 +17,20 @@ _LIMIT = 10**9
 
 
 def large_build(bench: Workbench) -> Iterator[Figure]:
+    """One build beside an earlier snapshot: it takes minutes, and no ratio rests on its time."""
     data, site, expected = large_archive(bench)
-    peaks, runs = _Peaks(), []
-    for _ in range(bench.repeat):
-        runs.append(sotabook("build", "--data", data, watch=peaks.sample))
+    peaks = _Peaks()
+    for _ in range(1 if (data / "latest").exists() else 2):
+        run = sotabook("build", "--data", data, watch=peaks.sample)
         check_snapshot(data, expected)
     require(peaks.main > 0, "the memory of `build` could not be read")
-    seconds, busy = median(r.seconds for r in runs), median(r.cpu / r.seconds for r in runs)
     yield Figure(
         f"`build` of {expected['scores'][0]:,} scores ({site.size:,} boards, "
         f"{expected['results'][0]:,} results, {expected['papers'][0]:,} papers)",
         "under 1 GB in any process",
-        f"highest RSS of all runs: main process {peaks.main / 1e6:,.0f} MB, "
+        f"peak RSS: main process {peaks.main / 1e6:,.0f} MB, "
         f"largest worker {peaks.worker / 1e6:,.0f} MB, all together {peaks.total / 1e6:,.0f} MB; "
-        f"{seconds:.0f} s, with {busy:.1f} of {cores()} cores busy",
+        f"one run of {run.seconds:.0f} s, with {run.cpu / run.seconds:.1f} of {cores()} cores busy",
         "",
         None,
         max(peaks.main, peaks.worker) < _LIMIT,

@@ -1,5 +1,6 @@
 """Scrapy's side: fetch the URLs that a file lists, and print how many pages and bytes came."""
 
+import json
 import sys
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -9,7 +10,7 @@ from scrapy.crawler import CrawlerProcess
 from scrapy.http import Response
 
 
-def main(url_list: Path, concurrency: int) -> None:
+def main(url_list: Path, concurrency: int, settings: dict[str, object]) -> None:
     sizes: list[int] = []
 
     class Fetch(scrapy.Spider):
@@ -32,6 +33,7 @@ def main(url_list: Path, concurrency: int) -> None:
             "LOG_LEVEL": "ERROR",
             "ROBOTSTXT_OBEY": False,
             "TELNETCONSOLE_ENABLED": False,
+            **settings,
         }
     )
     process.crawl(Fetch)
@@ -40,4 +42,4 @@ def main(url_list: Path, concurrency: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]))
+    main(Path(sys.argv[1]), int(sys.argv[2]), json.loads(sys.argv[3]))
