@@ -156,3 +156,4 @@ def _run(pipe: Connection, latency: float, etags: bool) -> None:
     loop.call_later(_LIFETIME, loop.stop)
     pipe.send(origin)
     loop.run_forever()
+    loop.close()
