@@ -44,6 +44,25 @@ def distinct_names(schema: pa.Schema) -> list[str]:
     return [free_name(name, str(at), taken) for at, name in enumerate(schema.names, 1)]
 
 
+def plain_rows(batches: pa.RecordBatchReader) -> Iterator[dict[str, object]]:
+    """The rows as Python values, with intervals as ISO 8601 durations."""
+    names = distinct_names(batches.schema)
+    for batch in batches:
+        try:
+            rows = batch.rename_columns(names).to_pylist()
+        except (OverflowError, ValueError) as error:
+            raise UsageError(f"a value cannot be printed ({error}); cast it to VARCHAR") from error
+        for row in rows:
+            yield {name: _plain(value) for name, value in row.items()}
+
+
+def _plain(value: object) -> object:
+    if not isinstance(value, pa.MonthDayNano):
+        return value
+    seconds = f"{value.nanoseconds / 1e9:f}".rstrip("0").rstrip(".")
+    return f"P{value.months}M{value.days}DT{seconds}S"
+
+
 def _sandbox(folder: SnapshotFolder) -> duckdb.DuckDBPyConnection:
     """Arrow reads the files, so that DuckDB needs no access to any.
 

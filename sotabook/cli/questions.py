@@ -191,11 +191,9 @@ def sql(query: str, snapshot: str | None, data: Path, output_format: str) -> Non
     Each table is a view: try `SHOW TABLES` and `DESCRIBE leaderboard`. A QUERY of `-` is read
     from standard input. The query cannot open or change any file.
     """
-    from sotabook.analysis.user_sql import distinct_names, run_sql
+    from sotabook.analysis.user_sql import distinct_names, plain_rows, run_sql
 
     if query == "-":
         query = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape")
     with run_sql(open_snapshot(data, snapshot), query) as batches:
-        names = distinct_names(batches.schema)
-        rows = (row for batch in batches for row in batch.rename_columns(names).to_pylist())
-        print_rows(rows, output_format, names)
+        print_rows(plain_rows(batches), output_format, distinct_names(batches.schema))

@@ -73,6 +73,11 @@ def test_every_kind_of_value_is_valid_json(demo):
     }  # fmt: skip
 
 
+def test_an_interval_is_a_duration(demo):
+    query = "SELECT INTERVAL '2 days 90 seconds' AS age"
+    assert ask(demo, "sql", query) == [{"age": "P0M2DT90S"}]
+
+
 def test_no_rows_still_have_a_header(demo):
     query = "SELECT method FROM results LIMIT 0"
     assert run("sql", query, "--data", demo, "--format", "csv").out == "method\n"
@@ -84,6 +89,7 @@ def test_no_rows_still_have_a_header(demo):
         ("SELEC 1", "syntax error"),
         ("SELECT 1,\nmethd FROM results", "method"),
         ("SELECT method::INT FROM results", "Could not convert"),
+        ("SELECT 'infinity'::DATE", "cast it to VARCHAR"),
         ("SELECT ?", "the query"),
         ("  ", "gives no rows"),
     ],
