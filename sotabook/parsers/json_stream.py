@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import json
+import re
 import zlib
 from collections.abc import Iterator
 from typing import Any, BinaryIO
@@ -18,6 +19,8 @@ GZIP_START = b"\x1f\x8b"
 _CHUNK = 2 << 20  # the parser reads an unfinished string again with each chunk
 _MOST_DIGITS = 4300  # Python's limit for an integer, beyond which ijson's C parser misbehaves
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
+_CONSTANT = re.compile(b"(NaN|-?Infinity)")
+_UNFINISHED = b"\\0123456789NaN-Infinity"  # no chunk ends inside an escape, number or constant
 _BRACKETS = {"start_map": "{", "end_map": "}", "start_array": "[", "end_array": "]"}
 _DEPTH_CHANGE = {"start_map": 1, "end_map": -1, "start_array": 1, "end_array": -1}
 
@@ -30,7 +33,7 @@ def json_events(stream: BinaryIO) -> Events:
         if head.startswith(GZIP_START):
             source = gzip.GzipFile(fileobj=_Rewound(head, stream), mode="rb")
             head = source.read(len(codecs.BOM_UTF8))
-        text = _DigitGuard(head.removeprefix(codecs.BOM_UTF8), source)
+        text = _Prepared(head.removeprefix(codecs.BOM_UTF8), source)
         yield from ijson.basic_parse(text, buf_size=_CHUNK, multiple_values=True)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise UnreadablePageError(f"the gzip file is cut off or damaged ({error})") from None
@@ -54,30 +57,43 @@ def _fault(detail: str | bytes) -> str:
 class _Rewound(io.RawIOBase):
     """A stream that need not seek, with its first bytes put back."""
 
-    def __init__(self, head: bytes, rest: BinaryIO | gzip.GzipFile) -> None:
+    def __init__(self, head: bytes, rest: BinaryIO) -> None:
         self._head = head
         self._rest = rest
 
     def readinto(self, buffer: Any) -> int:
-        chunk = self._next_chunk(len(buffer))
+        given, self._head = self._head[: len(buffer)], self._head[len(buffer) :]
+        chunk = given + self._rest.read(len(buffer) - len(given))
         buffer[: len(chunk)] = chunk
         return len(chunk)
 
-    def _next_chunk(self, size: int) -> bytes:
-        given, self._head = self._head[:size], self._head[size:]
-        return given + self._rest.read(size - len(given))
 
+class _Prepared:
+    """A stream as ijson can take it: Python's `NaN` and `Infinity` become strings."""
 
-class _DigitGuard(_Rewound):
-    _tail = b""
+    def __init__(self, head: bytes, rest: BinaryIO | gzip.GzipFile) -> None:
+        self._head = head
+        self._rest = rest
+        self._quotes = 0  # so far; odd inside a string
 
-    def _next_chunk(self, size: int) -> bytes:
-        chunk = super()._next_chunk(size)
-        digits = self._tail + chunk.translate(_DIGITS_TO_ZERO)
-        if b"0" * (_MOST_DIGITS + 1) in digits:
+    def read(self, size: int) -> bytes:
+        if not size:  # ijson asks so whether this is text or bytes
+            return b""
+        pieces, self._head = [self._head + self._rest.read(size)], b""
+        while pieces[-1] and pieces[-1][-1] in _UNFINISHED:
+            pieces.append(self._rest.read(64))
+        chunk = b"".join(pieces)
+        if b"0" * (_MOST_DIGITS + 1) in chunk.translate(_DIGITS_TO_ZERO):
             raise OverflowError
-        self._tail = digits[-_MOST_DIGITS:]
-        return chunk
+        has_constant = b"NaN" in chunk or b"Infinity" in chunk
+        parts = _CONSTANT.split(chunk) if has_constant else [chunk]
+        for position, part in enumerate(parts):
+            if position % 2 == 0:
+                escaped = part.replace(b"\\\\", b"").count(b'\\"')
+                self._quotes += part.count(b'"') - escaped
+            elif self._quotes % 2 == 0:
+                parts[position] = b'"%b"' % part
+        return b"".join(parts)
 
 
 def members(events: Events) -> Iterator[tuple[str, str, Any]]:

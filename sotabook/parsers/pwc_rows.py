@@ -15,7 +15,7 @@ from sotabook.records import Metric, Result
 from sotabook.urls import is_web_url
 
 _WEB_URL = re.compile(r"https?://\S+", re.IGNORECASE)
-_CONFIGURATION_LINK = "Configuration: "  # where a strict export keeps a configuration
+_CONFIGURATION_LINK = "Configuration: "  # the form has no key for one, so an export uses a link
 
 
 def add_rows(draft: Draft, table: Table) -> None:
@@ -52,12 +52,10 @@ def _set_paper(draft: Draft, result: Result, row: Row) -> None:
 
 
 def _set_config(draft: Draft, result: Result, row: Row) -> None:
-    text = row.configuration
     for link in row.model_links:
-        if not text and not link.url and link.title.startswith(_CONFIGURATION_LINK):
-            text = link.title.removeprefix(_CONFIGURATION_LINK)
-    if text:
-        draft.set_config(result, text)
+        if not link.url and link.title.startswith(_CONFIGURATION_LINK):
+            draft.set_config(result, link.title.removeprefix(_CONFIGURATION_LINK))
+            break
     if row.uses_additional_data:
         config = msgspec.json.decode(result.config_json or "{}", type=dict[str, msgspec.Raw])
         config.setdefault("uses_additional_data", msgspec.Raw("true"))

@@ -31,7 +31,6 @@ class Row(Struct, array_like=True, gc=False):
     metrics: list[tuple[str, str]] = []
     code_links: list[Link] = []
     model_links: list[Link] = []
-    configuration: str | None = None
     uses_additional_data: bool = False
 
 
@@ -137,8 +136,6 @@ def _row(events: Events, table: Table) -> Row:
             row.code_links += _links(events, event, value)
         elif key == "model_links":
             row.model_links += _links(events, event, value)
-        elif key == "configuration":
-            row.configuration = text_of(events, event, value)
         elif key == "uses_additional_data":
             row.uses_additional_data = text_of(events, event, value).lower() in ("true", "1", "yes")
         elif text_of(events, event, value):

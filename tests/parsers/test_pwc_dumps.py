@@ -18,6 +18,10 @@ def row(name="A", metrics=None, **fields):
     return {"model_name": name, "metrics": metrics or {"F1": "90.1"}, **fields}
 
 
+def configuration(text):
+    return [{"title": f"Configuration: {text}", "url": ""}]
+
+
 def dataset(name, *rows, metrics=("F1",), key="dataset", **fields):
     return {key: name, "sota": {"metrics": list(metrics), "rows": list(rows or [row()])}, **fields}
 
@@ -108,11 +112,11 @@ def test_a_row_gives_its_paper_date_code_and_configuration():
             paper_url="https://arxiv.org/pdf/1810.04805v2.pdf",
             paper_date="2018-10-11",
             code_links=[{"title": "", "url": ""}, {"title": "x", "url": "https://code.test/a"}],
-            configuration={"Shots": 5, "Layers": [1, {"a": None}]},
+            model_links=configuration('{"Shots": 5, "Layers": [1, {"a": null}]}'),
             uses_additional_data=True,
         ),
         row("B", paper_title="An unlinked paper", uses_additional_data=False),
-        row("C", model_links=[{"title": 'Configuration: {"Shots":1}', "url": ""}]),
+        row("C", model_links=configuration('{"Shots":1}')),
     )
     a, b, c = board.results
     url = "https://arxiv.org/pdf/1810.04805v2.pdf"
@@ -158,7 +162,7 @@ def test_metrics_get_their_direction_unit_and_parts():
         (row(metrics={"F1": "1", "F1 ": "2"}), "repeated-metric", 2),
         (row(""), "result-without-method", 1),
         (row(paper_date="01/02/2024"), "bad-date", 1),
-        (row(configuration=[1]), "bad-config", 1),
+        (row(model_links=configuration("[1]")), "bad-config", 1),
         (row(reviewer="x"), "unknown-field", 1),
         (row(metrics=["90.1"]), "bad-row", 0),
         ("just text", "bad-row", 0),
@@ -173,9 +177,25 @@ def test_an_odd_row_is_reported_and_costs_no_other(odd_row, code, score_count):
 
 def test_a_deeply_nested_configuration_costs_that_field_only():
     deep = "[" * 5000 + "]" * 5000
-    [board] = read(dump(dataset("D", row(configuration={"a": "@"}))).replace(b'"@"', deep.encode()))
+    board = board_of(row(model_links=configuration(f'{{"a":{deep}}}')))
     assert (codes(board), scores(board)) == (["bad-config"], [("F1", 90.1, "90.1")])
     assert board.results[0].config_text == f'{{"a":{deep}}}'
+
+
+def test_pythons_constants_cost_their_own_value_wherever_a_chunk_ends(monkeypatch):
+    name = 'NaN "NaN\\", Infinity\\'
+    values = {"a": float("nan"), "b": float("inf"), "c": float("-inf"), "F1": 1.5}
+    body = dump(dataset("D", row(name, values), metrics=values))
+    for size in range(1, len(body)):
+        monkeypatch.setattr(json_stream, "_CHUNK", size)
+        [board] = read(body)
+        assert (board.results[0].method, codes(board)) == (name, ["bad-value"] * 3)
+        assert scores(board) == [
+            ("a", None, "NaN"),
+            ("b", None, "Infinity"),
+            ("c", None, "-Infinity"),
+            ("F1", 1.5, "1.5"),
+        ]
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
@@ -189,14 +209,14 @@ def test_a_dump_that_is_cut_anywhere_is_unreadable(pack):
 @pytest.mark.parametrize(
     ("body", "reason"),
     [
-        (dump(dataset("D", row(metrics={"F1": float("nan")}))), "not valid JSON.*NaN"),
+        (dump(dataset("D")).replace(b'"90.1"', b"None"), "not valid JSON.*None"),
         (dump(dataset("D")).replace(b'"90.1"', b"9" * 5000), "too large"),
         (dump(dataset("D")).replace(b"90.1", b"\\udc00"), "Unicode"),
         (dump("SQuAD"), 'a dataset in QA should be an object, and is "SQuAD"'),
         (json.dumps({"tasks": TREE}).encode(), "under the key 'tasks'"),
         (b'[{"subtasks":' * 1000, "nested over 50 deep"),
     ],
-    ids=["NaN", "long integer", "surrogate", "no object", "wrapped", "deep"],
+    ids=["no JSON", "long integer", "surrogate", "no object", "wrapped", "deep"],
 )
 def test_a_damaged_dump_names_its_fault(body, reason):
     with pytest.raises(UnreadablePageError, match=reason):
