@@ -1,0 +1,135 @@
+"""What must hold for any page, however odd. A broken promise raises AssertionError."""
+
+import json
+import math
+import sqlite3
+from collections.abc import Hashable, Iterable
+from typing import Any
+from unittest.mock import patch
+
+import msgspec
+import zstandard
+
+from sotabook.archive.readings import pack
+from sotabook.errors import UnreadablePageError
+from sotabook.output.tables import ROW_TYPES, BoardRows
+from sotabook.parsers.registry import parse_page
+from sotabook.pipeline import parsing
+from sotabook.records import Board, Page, ParseOptions
+from sotabook.text import safe_json
+from sotabook.urls import is_web_url
+
+Tables = dict[str, Any]
+
+_OPTIONS = ParseOptions()
+_KEYS = {
+    "benchmarks": ("benchmark_id",),
+    "metrics": ("benchmark_id", "metric"),
+    "results": ("benchmark_id", "result_id"),
+    "scores": ("benchmark_id", "result_id", "metric"),
+    "configs": ("benchmark_id", "result_id", "key"),
+    "papers": ("paper_id",),
+}
+# A table, its columns, and the table whose key they hold unless one of them is null.
+_REFERENCES = (
+    ("metrics", ("benchmark_id",), "benchmarks"),
+    ("results", ("benchmark_id",), "benchmarks"),
+    ("results", ("paper_id",), "papers"),
+    ("results", ("origin_paper_id",), "papers"),
+    ("scores", ("benchmark_id", "result_id"), "results"),
+    ("scores", ("benchmark_id", "metric"), "metrics"),
+    ("configs", ("benchmark_id", "result_id"), "results"),
+    ("benchmarks", ("benchmark_id", "primary_metric"), "metrics"),
+    ("issues", ("benchmark_id",), "benchmarks"),
+)
+_database = sqlite3.connect(":memory:")
+
+
+def check_page(body: bytes, url: str, *, thorough: bool = False) -> None:
+    """`thorough` adds the checks that are too slow to run on every mutation."""
+    try:
+        page = parsing.parse_body(body, url, _OPTIONS)
+    except UnreadablePageError as error:
+        _check_storable(pack(0, error).page)
+        return
+    _check_record(page)
+    with patch.object(parsing, "parse_body", lambda *_: page):  # saves parsing it again
+        tables = parsing.parse_to_tables(body, url)
+    _check_tables(tables)
+    if thorough:
+        assert parsing.parse_to_tables(body, url) == tables, "a second reading differs"
+        _check_outputs(tables)
+
+
+def check_decoding(body: bytes, url: str, charset: str) -> None:
+    try:
+        _check_record(parse_page(body, url, charset=charset))
+    except UnreadablePageError as error:
+        _check_storable(pack(0, error).page)
+
+
+def check_finite(*numbers: float | None) -> None:
+    assert all(number is None or math.isfinite(number) for number in numbers), numbers
+
+
+def _check_record(page: Page) -> None:
+    assert bool(page.boards) == (page.kind == "leaderboard")
+    assert (page.paper is not None) == (page.kind == "paper")
+    assert all(map(is_web_url, page.links)), "a link is not absolute"
+    assert _distinct(page.links)
+    assert _distinct(board.slug for board in page.boards)
+    reading = pack(0, page)
+    _check_storable(reading.page)
+    msgspec.msgpack.decode(reading.page[-1], type=Page)
+    for board, sheet in zip(page.boards, reading.sheets, strict=True):
+        _check_board(board)
+        _check_storable(sheet)
+        assert msgspec.msgpack.decode(zstandard.decompress(sheet[-1]), type=Board) == board
+
+
+def _check_board(board: Board) -> None:
+    metrics = {metric.name for metric in board.metrics}
+    assert len(metrics) == len(board.metrics), "a metric is listed twice"
+    assert _distinct(result.result_id for result in board.results)
+    assert _distinct(paper.paper_id for paper in board.papers)
+    for result in board.results:
+        assert _distinct(score.metric for score in result.scores)
+        assert all(score.metric in metrics for score in result.scores), "an unlisted metric"
+        assert (result.date is None) == (result.date_precision is None)
+        if result.config_json is not None:
+            assert isinstance(json.loads(result.config_json), dict)
+
+
+def _check_tables(tables: Tables) -> None:
+    keys = {name: _cells(tables[name], columns) for name, columns in _KEYS.items()}
+    for name, found in keys.items():
+        assert _distinct(found), f"a key of {name} stands twice"
+        assert name == "configs" or all(map(all, found)), f"a key of {name} is empty"
+    for name, columns, target in _REFERENCES:
+        held = {cells for cells in _cells(tables[name], columns) if None not in cells}
+        assert held <= set(keys[target]), f"{name} names what {target} lacks"
+    for score in tables["scores"]:
+        check_finite(score["value"], score["uncertainty"])
+    check_finite(*(config["value_number"] for config in tables["configs"]))
+
+
+def _check_outputs(tables: Tables) -> None:
+    from sotabook.output.arrow import to_arrow
+
+    safe_json(tables).encode()
+    for name in BoardRows.__struct_fields__:
+        rows = [msgspec.convert(row, ROW_TYPES[name]) for row in tables[name]]
+        to_arrow(name, rows).validate(full=True)
+
+
+def _check_storable(row: tuple[object, ...]) -> None:
+    _database.execute(f"SELECT {', '.join('?' * len(row))}", row)
+
+
+def _cells(rows: list[dict[str, Any]], columns: tuple[str, ...]) -> list[tuple[Any, ...]]:
+    return [tuple(row[column] for column in columns) for row in rows]
+
+
+def _distinct(values: Iterable[Hashable]) -> bool:
+    listed = list(values)
+    return len(set(listed)) == len(listed)
