@@ -100,7 +100,7 @@ def test_a_dash_is_no_score_and_text_is_kept_with_an_issue():
     found = board(pipes("Model | F1", "A | 1.5", "B | –", "C | biLSTM", "D | 84<br>300"))
     assert scores(found) == {("A", "F1"): 1.5, ("C", "F1"): None, ("D", "F1"): None}
     assert found.results[2].scores[0].value_text == "biLSTM"
-    assert [(i.code, i.line) for i in found.issues] == [("value-not-a-number", n) for n in (5, 6)]
+    assert [(i.code, i.line) for i in found.issues] == [("bad-value", n) for n in (5, 6)]
 
 
 @pytest.mark.parametrize(("header", "cell"), [("EM/F1", "85.2/90.1"), ("EM & F1", "85.2 & 90.1")])
@@ -136,3 +136,14 @@ def test_one_sentence_on_two_directions_is_not_trusted():
         + pipes("Model | Foo | Bar", "A | 1.5 | 2.5")
     )
     assert [metric.higher_is_better for metric in found.metrics] == [None, None]
+
+
+def test_an_upper_header_serves_both_of_two_values():
+    found = board(pipes("Model | Dev | Test", " | EM/F1 | EM/F1", "A | 1.5/2.5 | 3.5/4.5"))
+    assert [metric.name for metric in found.metrics] == ["Dev EM", "Dev F1", "Test EM", "Test F1"]
+
+
+def test_weights_on_a_code_host_are_not_code():
+    assert (
+        result_of("A [github](https://github.com/o/a/releases/download/v1/a.pt)").code_url is None
+    )

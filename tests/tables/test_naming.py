@@ -21,6 +21,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=4
         ("# FooQA Leaderboard :trophy:\n", None, "FooQA"),
         ("# Birch\n## Results and models\n", None, None),
         ("# Ash\n## Results\n", None, None),
+        ("# FooSet: a corpus for stance detection\n", "stance detection", "FooSet"),
         ("### 阅读理解：FooQA\n", "阅读理解", "FooQA"),
     ],
 )

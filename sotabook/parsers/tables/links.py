@@ -38,10 +38,9 @@ def is_paper(link: Link) -> bool:
 
 
 def is_code(link: Link) -> bool:
-    if is_paper(link):
+    if is_paper(link) or "/releases/download/" in link.href:
         return False
-    is_repository = source_of(link.href) in _CODE_HOSTS and "/releases/" not in link.href
-    return is_repository or _SAYS_CODE.fullmatch(link.text) is not None
+    return source_of(link.href) in _CODE_HOSTS or _SAYS_CODE.fullmatch(link.text) is not None
 
 
 def paper_title(link: Link) -> str | None:

@@ -17,12 +17,13 @@ _RESULTS_ON = re.compile(
     r" (?:on|for) (?:the )?(.+)"
 )
 _GENERIC_ENDING = re.compile(
-    r"(?i)[ :-]++(?:leaderboard|results?|benchmarks?|evaluation|performance)$| ?(?:模型)?结果$"
+    r"(?i)[ :-]++(?:leaderboard|results?|benchmarks?|evaluation|performance)$"
+    r"| ?(?:模型)?(?:结果|排行榜|榜单)$"
 )
 _TWO_NAMES = re.compile(r"(.+?)(?:(?: on (?:the )?|: |：)(.+)| \(([^()]++)\))")
 _ORDINARY_WORDS = re.compile(r"[A-Z]?[a-z]++(?:[ -][A-Z]?[a-z]++)*+")
 _YEAR_OR_VERSION = re.compile(r"\d\d|\d\.\d")
-_NO_NAME = re.compile(r"[=!?]|^[\d.]++[BM]$|(?i:supervised\b|^splits? )")
+_NO_NAME = re.compile(r"[=!?]| with |^[\d.]++[BM]$|(?i:supervised\b|^splits? )")
 
 
 class Slugs:
@@ -82,8 +83,9 @@ def _read_heading(name: str) -> tuple[str | None, str | None]:
         first, second = pair[1].strip(), pair[2] or pair[3]
         if _is_task(first) and not second.islower() and not words.MEASURE.name(second):
             return first, second
-        if words.BENCHMARK.are_in(first) and ":" in name:
-            return None, first
+        if pair[2] and ": " in name and not _is_task(first):  # a name, and a subtitle about it
+            subject = second.rpartition(" for ")[2]
+            return subject if _is_task(subject) else None, first
     return (name, None) if _is_task(name) else (None, name)
 
 

@@ -22,6 +22,7 @@ class ScoreReader:
         sentences = (s for text in prose if "better" in text for s in _SENTENCE_END.split(text))
         self._hints = [(s, not m[1]) for s in sentences for m in _STATED_DIRECTION.finditer(s)][:20]
         self._issues = issues
+        self._headers = {index: [cell.text for cell in table.header[index]] for index in columns}
         self._labels = _distinct(table, columns, issues)
         self._commas = {i: uses_decimal_comma([c.text for c in table.column(i)]) for i in columns}
         self._metrics: dict[tuple[int, str], Metric] = {}
@@ -41,10 +42,7 @@ class ScoreReader:
         scores = []
         for index, label in self._labels.items():
             cell = cells[index]
-            pairs = split_values(label, cell.text)
-            if not pairs and "&" in cell.text:
-                pairs = split_values(label.replace("&", "/"), cell.text.replace("&", "/"))
-            for name, text in pairs or [(label, cell.text)]:
+            for name, text in _split(self._headers[index], cell.text) or [(label, cell.text)]:
                 if score := self._score(index, name, text, cell):
                     scores.append(score)
         return scores
@@ -60,7 +58,7 @@ class ScoreReader:
         is_stacked = sum(part.text[0].isdigit() for part in cell.parts) > 1 and text == cell.text
         if value.number is None or is_stacked:
             message = f"`{text}` under `{metric.name}` is no single number; kept its text"
-            self._issues.append(Issue("value-not-a-number", "warning", message, cell.line))
+            self._issues.append(Issue("bad-value", "warning", message, cell.line))
             return Score(metric.name, None, text, line=cell.line)
         return Score(metric.name, value.number, text, value.uncertainty, cell.line)
 
@@ -87,6 +85,14 @@ class ScoreReader:
         }
         if len(stated) == 1:
             metric.higher_is_better, metric.direction_source = stated.pop(), "stated"
+
+
+def _split(header: list[str], text: str) -> list[tuple[str, str]]:
+    """`85.2/90.1` below `Test` and `EM/F1` is `Test EM` and `Test F1`."""
+    *upper, names = header or [""]
+    if "&" in text:
+        names, text = names.replace("&", "/"), text.replace("&", "/")
+    return [(" ".join([*upper, name]), part) for name, part in split_values(names, text) or []]
 
 
 def _distinct(table: Table, columns: list[int], issues: list[Issue]) -> dict[int, str]:

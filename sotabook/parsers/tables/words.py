@@ -174,7 +174,8 @@ GENERIC = Words("""
     dev overview summary introduction older previous other table official public overall all full
     pre_trained checkpoint base chat method system detail(?:ed)? more readme about available
     resultado resultat ergebnis(?:se)? downstream coding language expected final quantitative
-    reported результаты 排行榜 榜单 结果 评测 性能 效果 模型 实验 評価 結果 推理 介绍 对比
+    reported list record результаты 排行榜 榜单 结果 评测 性能 效果 模型 实验 評価 結果 推理 介绍
+    对比
 """)
 METHOD_GROUP = Words(r"""
     model method approach(?:es)? system (?:un)?supervised \w+-based split setting baseline
