@@ -85,7 +85,7 @@ def parse(path_or_bytes: str | os.PathLike[str] | bytes, url: str | None = None)
     from sotabook.pipeline.parsing import parse_file, parse_to_tables
 
     if isinstance(path_or_bytes, bytes):
-        return parse_to_tables(path_or_bytes, url or "file:-")
+        return parse_to_tables(path_or_bytes, url or "file:stdin")
     if isinstance(path_or_bytes, str) and "\n" in path_or_bytes:
         raise UsageError("a string is read as a path; pass a page's text as `text.encode()`")
     return parse_file(Path(path_or_bytes).expanduser(), url)
