@@ -7,6 +7,8 @@ from typing import BinaryIO
 
 import zstandard
 
+from sotabook.archive.compression import compress, decompress
+
 _CHUNK = 1 << 20
 
 
@@ -15,7 +17,7 @@ def digest(body: bytes) -> bytes:
 
 
 def store(db: sqlite3.Connection, sha256: bytes, body: bytes) -> None:
-    _insert(db, sha256, len(body), zstandard.compress(body))
+    _insert(db, sha256, len(body), compress(body))
 
 
 def store_stream(db: sqlite3.Connection, stream: BinaryIO) -> bytes:
@@ -31,9 +33,19 @@ def store_stream(db: sqlite3.Connection, stream: BinaryIO) -> bytes:
     return hasher.digest()
 
 
-def open_body(db: sqlite3.Connection, sha256: bytes) -> io.BufferedReader:
+def load(db: sqlite3.Connection, sha256: bytes) -> bytes | None:
+    """A page's body. None for one that was stored as a stream, which `open_body` reads."""
+    packed = _packed(db, sha256)
+    return decompress(packed) if zstandard.frame_content_size(packed) >= 0 else None
+
+
+def open_body(db: sqlite3.Connection, sha256: bytes) -> BinaryIO:
+    return io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(_packed(db, sha256)))
+
+
+def _packed(db: sqlite3.Connection, sha256: bytes) -> bytes:
     (packed,) = db.execute("SELECT zstd FROM bodies WHERE sha256 = ?", (sha256,)).fetchone()
-    return io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(packed), 1 << 16)
+    return bytes(packed)
 
 
 def _insert(db: sqlite3.Connection, sha256: bytes, size: int, packed: bytes | bytearray) -> None:

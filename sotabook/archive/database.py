@@ -79,6 +79,7 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
         raise NewerFormatError(path, version, ARCHIVE_FORMAT)
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = NORMAL")
+    db.execute("PRAGMA wal_autocheckpoint = 10000")  # each checkpoint waits for the disk
     db.execute("PRAGMA cache_size = -65536")
     if is_empty:
         schema = files("sotabook.archive").joinpath("schema.sql").read_text("utf-8")

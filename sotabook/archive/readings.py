@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import msgspec
-import zstandard
 
 from sotabook import clock
+from sotabook.archive.compression import compress, decompress
 from sotabook.errors import UnreadablePageError
 from sotabook.records import Board, BoardFormat, Issue, Page
 from sotabook.urls import home_of
@@ -78,7 +78,7 @@ def pack_sheet(copy_id: int, page_url: str, board: Board) -> DatabaseRow:
         clock.to_millis(board.data_updated) if board.data_updated else None,
         board.intact,
         sum(len(result.scores) for result in board.results),
-        zstandard.compress(_encode(board), 1),
+        compress(_encode(board)),
     )
 
 
@@ -179,4 +179,4 @@ def scores_after(db: sqlite3.Connection, copy_id: int) -> int:
 
 
 def _unpack_board(packed: bytes) -> Board:
-    return _decode_board(zstandard.decompress(packed))
+    return _decode_board(decompress(packed))

@@ -8,6 +8,7 @@ from typing import NoReturn
 import click
 
 from sotabook.cli import logs
+from sotabook.cli.startup import lean_process
 from sotabook.errors import Interrupted, SotabookError, UsageError, describe, signal_of
 from sotabook.version import __version__
 
@@ -65,7 +66,8 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     logs.configure()
     earlier_handler = signal.signal(signal.SIGTERM, _interrupt)
     try:
-        cli(arguments, prog_name="sotabook")
+        with lean_process():
+            cli(arguments, prog_name="sotabook")
     except UsageError as error:
         _fail(str(error), 2)
     except (SotabookError, OSError) as error:

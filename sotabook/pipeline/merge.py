@@ -18,6 +18,7 @@ from sotabook.parsers.configs import config_entries
 from sotabook.pipeline.checks import check_board
 from sotabook.pipeline.selection import ChosenView, Note, Selection
 from sotabook.records import Board, Metric, Paper, Result
+from sotabook.text import counted
 
 _FACTS = ("method", "date", "paper_id", "origin_paper_id", "code_url", "config_json")
 _facts = attrgetter(*_FACTS)
@@ -215,7 +216,7 @@ def _count_notes(benchmark: BenchmarkRow, metrics: list[MetricRow], url: str) ->
         return []
     message = f"the page declares {declared} results, and {present} are present"
     if present < declared and (unread := sum(not metric.complete for metric in metrics)):
-        message += f"; {unread} of its {len(metrics)} views are not wholly in hand"
+        message += f"; the rest may stand in the {counted(unread, 'view')} not yet read in full"
     return [Note("count-mismatch", "warning", message, url)]
 
 

@@ -15,7 +15,7 @@ from sotabook.archive.database import get_meta, read_archive, set_meta
 from sotabook.archive.fetches import Copy
 from sotabook.errors import UnreadablePageError
 from sotabook.pipeline.parser_version import parser_version
-from sotabook.pipeline.parsing import DUMP_HEAD_BYTES, is_dump, try_parse
+from sotabook.pipeline.parsing import try_parse
 from sotabook.pipeline.workers import map_in_order
 from sotabook.records import Page, ParseOptions
 from sotabook.text import counted
@@ -93,10 +93,7 @@ def _parse_copies(
 def _parse_copy(
     db: sqlite3.Connection, copy: Copy, options: ParseOptions
 ) -> readings.Reading | None:
-    stream = bodies.open_body(db, copy.sha256)
-    head = stream.read(DUMP_HEAD_BYTES)
-    if is_dump(head):
+    body = bodies.load(db, copy.sha256)
+    if body is None:
         return None
-    return readings.pack(
-        copy.id, try_parse(head + stream.read(), copy.base_url, options, copy.charset)
-    )
+    return readings.pack(copy.id, try_parse(body, copy.base_url, options, copy.charset))

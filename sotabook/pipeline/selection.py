@@ -153,7 +153,10 @@ def _describe(used: list[Sheet], copies: list[Sheet], listing: Sheet) -> ChosenV
         notes.append(Note(code, "warning", message, url))
 
     if len(used) < first.page_count:
-        note("view-incomplete", f"{name} has {first.page_count} pages, and {len(used)} in hand")
+        note(
+            "view-incomplete",
+            f"{name} is read only in part: {len(used)} of {first.page_count} pages",
+        )
     if not is_current:
         note(
             "view-out-of-date",

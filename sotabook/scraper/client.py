@@ -5,12 +5,14 @@ import ssl
 from collections.abc import AsyncIterable
 from contextlib import suppress
 from typing import NamedTuple, cast
+from urllib.request import getproxies
 
 import httpx
 
 from sotabook.errors import RunFailedError
 from sotabook.scraper.body import read_body
 from sotabook.scraper.failures import FetchError, PassingError
+from sotabook.scraper.transport import DirectTransport
 from sotabook.settings import CrawlSettings
 
 _ACCEPT = "text/markdown, text/plain;q=0.9, text/html;q=0.8, */*;q=0.1"
@@ -25,12 +27,24 @@ class Reply(NamedTuple):
     charset: str | None = None
 
 
+class _NoCookies(httpx.Cookies):
+    def extract_cookies(self, response: httpx.Response) -> None:
+        pass
+
+
+class _Client(httpx.AsyncClient):
+    """Keeps no cookies: a page must not depend on which worker asked for it."""
+
+    cookies = _NoCookies()
+
+
 class Clients:
     """Makes a client for each worker: workers that share a pool slow each other tenfold."""
 
     def __init__(self, settings: CrawlSettings, transport: httpx.AsyncBaseTransport | None) -> None:
         self._settings, self._transport = settings, transport
         self._tls = _tls_context()
+        self._has_proxy = bool(getproxies().keys() & {"http", "https", "all"})
 
     def new(self) -> httpx.AsyncClient:
         headers = {
@@ -38,10 +52,10 @@ class Clients:
             "Accept": _ACCEPT,
             "Accept-Encoding": "gzip",
         }
+        # Only without a transport does httpx read the proxy variables.
+        transport = self._transport or (None if self._has_proxy else DirectTransport(self._tls))
         try:
-            return httpx.AsyncClient(
-                headers=headers, verify=self._tls, timeout=None, transport=self._transport
-            )
+            return _Client(headers=headers, verify=self._tls, timeout=None, transport=transport)
         except (ValueError, httpx.InvalidURL) as error:
             raise RunFailedError(f"the proxy variables cannot be used: {error}") from error
 
@@ -51,7 +65,10 @@ async def exchange(
 ) -> Reply:
     """One request and its whole reply. The caller sets the deadline."""
     try:
-        response = await client.send(client.build_request("GET", url, headers=headers), stream=True)
+        request = httpx.Request("GET", url, headers=client.headers)
+        if headers:
+            request.headers.update(headers)
+        response = await client.send(request, stream=True)
         try:
             return await _read(url, response, limit)
         finally:
@@ -65,7 +82,9 @@ async def exchange(
 
 
 async def _read(url: str, response: httpx.Response, limit: int) -> Reply:
-    headers = dict(response.headers.items())
+    headers = {
+        name.decode().lower(): value.decode("latin-1") for name, value in response.headers.raw
+    }
     chunks = cast(AsyncIterable[bytes], response.stream)
     if response.status_code == 200:
         body = await read_body(chunks, headers.get("content-encoding", ""), limit)

@@ -3,8 +3,6 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
-from functools import partial
 from typing import NamedTuple
 from urllib.parse import urljoin
 
@@ -57,9 +55,7 @@ class Fetcher:
         """The reply at the end of the redirects. A status that a retry cannot mend is returned."""
         if not (await self.robots(client, url)).allows(url):
             raise ForbiddenError("robots.txt forbids it")
-        return await self._with_retries(
-            partial(self._follow, _Request(client, url, scope, headers))
-        )
+        return await self._with_retries(_Request(client, url, scope, headers))
 
     async def robots(self, client: httpx.AsyncClient, url: str) -> Robots:
         origin = origin_of(url)
@@ -79,7 +75,7 @@ class Fetcher:
     async def _read_robots(self, client: httpx.AsyncClient, url: str) -> Robots | FetchError:
         request = _Request(client, url, Scope.whole_site(url, self._settings.allow), {}, True)
         try:
-            reply = await self._with_retries(partial(self._follow, request))
+            reply = await self._with_retries(request)
             robots = Robots(reply, self._settings.user_agent)
         except FetchError as error:
             return error
@@ -89,14 +85,22 @@ class Fetcher:
             host.interval = robots.delay
         return robots
 
-    async def _with_retries(self, attempt: Callable[[], Awaitable[Reply]]) -> Reply:
+    async def _with_retries(self, request: _Request) -> Reply:
+        try:  # tenacity's bookkeeping costs a fifth of a request, and most requests need none
+            return await self._follow(request)
+        except PassingError as error:
+            first_failure = error
         retrying = tenacity.AsyncRetrying(
             retry=tenacity.retry_if_exception_type(PassingError),
             stop=tenacity.stop_after_attempt(self._settings.retries + 1),
             wait=_BACKOFF,
             reraise=True,
         )
-        reply: Reply = await retrying(attempt)
+        async for attempt in retrying:
+            with attempt:
+                if attempt.retry_state.attempt_number == 1:
+                    raise first_failure
+                reply = await self._follow(request)
         return reply
 
     async def _follow(self, request: _Request) -> Reply:
