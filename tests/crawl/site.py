@@ -50,35 +50,18 @@ class Hit:
     at: float
 
 
-class Site:
-    """`replies` holds a target's Reply, a list of them to use up, or a function of the handler."""
+class Pages:
+    """The text of each page of a site with these boards."""
 
-    def __init__(self, *boards, page_size=3, tls=None):
+    def __init__(self, origin, *boards):
+        self.origin, self.url = origin, origin + LLMS
         self.boards = {entry.slug: entry for entry in boards}
-        self.page_size, self.next_links, self.etags = page_size, True, True
+        self.page_size, self.next_links = 3, True
         self.unlinked = set()
-        self.replies, self.hits = {}, []
-        self.before_reply = lambda target: None
-        self._server = _Server(("127.0.0.1", 0), _Handler)
-        self._server.site = self
-        if tls:
-            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
-        self.origin = f"http{'s' if tls else ''}://127.0.0.1:{self._server.server_port}"
-        self.url = self.origin + LLMS
-        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
-
-    def close(self):
-        self._server.shutdown()
-        self._server.server_close()
 
     def add(self, *boards):
         self.boards |= {entry.slug: entry for entry in boards}
         return boards[0]
-
-    def asked(self):
-        """The targets asked for since the last call, without robots.txt."""
-        hits, self.hits = self.hits, []
-        return [hit.target for hit in hits if hit.target != "/robots.txt"]
 
     def facts(self):
         return {
@@ -131,6 +114,31 @@ class Site:
                         JANUARY, entry.updated
                     )
         return pages
+
+
+class Site(Pages):
+    """`replies` holds a target's Reply, a list of them to use up, or a function of the handler."""
+
+    def __init__(self, *boards, tls=None):
+        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server.site = self
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        super().__init__(
+            f"http{'s' if tls else ''}://127.0.0.1:{self._server.server_port}", *boards
+        )
+        self.etags, self.replies, self.hits = True, {}, []
+        self.before_reply = lambda target: None
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+
+    def close(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def asked(self):
+        """The targets asked for since the last call, without robots.txt."""
+        hits, self.hits = self.hits, []
+        return [hit.target for hit in hits if hit.target != "/robots.txt"]
 
 
 class _Server(ThreadingHTTPServer):
