@@ -10,6 +10,7 @@ from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 import click
+import msgspec
 
 from fuzz.shapes import Case, cases
 from fuzz.templates import TEMPLATES
@@ -91,7 +92,7 @@ def _measure(case: Case, size: int, limit: int, answer: Connection) -> None:
 
 def _read(body: bytes, url: str) -> None:
     with suppress(UnreadablePageError):
-        parse_to_tables(body, url)
+        msgspec.json.encode(parse_to_tables(body, url))  # rows that share a text repeat it here
 
 
 def _peak_megabytes() -> float:

@@ -12,8 +12,10 @@ _TEXTS = (
     *("a", "a ", "A", " ", "9", "1.", "1,", "1/", "-", "*", "_a", "`a", "|", "\\", "$", "&", "é"),
     *("[", "(", "<", "{", "[…]", "(…)", '{"a":…}', "](", "[a](", "![", "[a](b) ", '"', "'", ": "),
     *("\n", "\n> ", "> ", "- ", "\n#", ", a=", "%2", "../", "http://", "arXiv:", "\u0301", "↑"),
-    *("10.1000/", "/1/a.pdf", "-test", " et al., ", "<!--", "<a ", "<div>", "<b>…</b>", "<br>"),
+    *("10.1000/", "-test", " et al., ", "<!--", "<a ", "<div>", "<b>…</b>", "<br>"),
     *("<sup>1</sup>a", "<table><tr><td>", '<a href="/">', " a№=1"),
+    *("<div><br>a", "<div>…</i>"),
+    "/1/a.pdf.pdf" * 16 + "/x ",  # short enough for a DOI, and failing only at its end
 )
 _REPEAT = re.compile("⟦([^⟧]*)⟧")
 _CHARACTERS_A_REPEAT = 50
@@ -35,7 +37,7 @@ def cases(name: str) -> Iterator[Case]:
         where = f"after {text[:place].replace('¤', '')[-24:]!r}"
         for shape in _TEXTS:
             write = partial(_with_text, template, place, shape)
-            yield Case(f"{name}: {shape!r} {where}", template.url, write)
+            yield Case(f"{name}: {shape[:20]!r} {where}", template.url, write)
         if text.count("⟦", 0, place) == text.count("⟧", 0, place):
             write = partial(_with_text_and_lists, text, place)
             yield Case(f"{name}: many parts, and long text {where}", template.url, write)

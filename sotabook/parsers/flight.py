@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from decimal import Decimal
 from functools import cached_property
 
@@ -17,6 +17,7 @@ _CONSTANTS: dict[str, object] = {
 _ELEMENT_FIELDS = {"type": 1, "key": 2, "props": 3}  # an element is `["$", type, key, props]`
 _DEEPEST = 200
 _GROWTH = 20  # how many times its own size the data may take once references are filled in
+_MEMBER_SIZE = 30  # in characters, besides its key; each may become a score
 
 # Decimals keep a number's digits as written.
 _decoder = json.JSONDecoder(parse_float=Decimal, parse_int=Decimal, parse_constant=str)
@@ -44,13 +45,20 @@ class Flight:
     def resolve(self, value: object, depth: int = 0) -> object:
         """The value as the page's scripts see it: `$undefined` is None, and `$$5` is `$5`."""
         value = self.follow(value, depth)
-        self._spend(len(value) if isinstance(value, str | dict | list) else 1, depth)
+        self._spend(_size(value), depth)
         if isinstance(value, list):
             return [self.resolve(item, depth + 1) for item in value]
         if isinstance(value, dict):
-            self._spend(sum(map(len, value)), depth)
             return {_whole_characters(k): self.resolve(v, depth + 1) for k, v in value.items()}
         return _whole_characters(value) if isinstance(value, str) else value
+
+    def fields(self, value: object, wanted: Container[str]) -> dict[str, object]:
+        """An object with the values of the wanted keys resolved, and None for the others."""
+        value = self.follow(value)
+        if not isinstance(value, dict):
+            raise FlightError("holds no object there")
+        self._spend(_size(value), 0)
+        return {key: self.resolve(item) if key in wanted else None for key, item in value.items()}
 
     def follow(self, value: object, depth: int = 0) -> object:
         """What a reference stands for, with the references inside that left as they are."""
@@ -85,8 +93,13 @@ class Flight:
             if is_text:  # a long string, which stands without escapes
                 self._decoded[row_id] = "$" + text if text.startswith("$") else text
             else:
-                self._decoded[row_id] = _decode(text, 0)[0]
-        return self._decoded[row_id]
+                try:
+                    self._decoded[row_id] = _decode(text, 0)[0]
+                except FlightError as error:  # kept, since every row may refer to this one
+                    self._decoded[row_id] = error
+        if isinstance(row := self._decoded[row_id], FlightError):
+            raise FlightError(*row.args)
+        return row
 
     @cached_property
     def _rows(self) -> dict[str, tuple[bool, bytes]]:
@@ -101,6 +114,12 @@ class Flight:
             if start:
                 rows[start[1].decode()] = (bool(start[2]), data[start.end() : position])
         return rows
+
+
+def _size(value: object) -> int:
+    if isinstance(value, dict):
+        return sum(map(len, value)) + _MEMBER_SIZE * len(value)
+    return len(value) if isinstance(value, list) else len(str(value))
 
 
 def _chunks(html: str) -> Iterator[str]:

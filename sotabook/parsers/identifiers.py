@@ -32,12 +32,13 @@ _DOI = re.compile(r"10\.(?<![\w.]10\.)[0-9]{4,9}/[^\s\"'`|*?#&{}\[\]\\]{1,200}+"
 _AFTER_DOI = re.compile(r"<(?![0-9a-z]+:)|>(?![0-9])")  # old Wiley DOIs hold `<1::aid-…>3.0`
 # What publishers put behind the DOI in an article's address.
 _ARTICLE_VIEW = re.compile(
-    r"(?:/[0-9]+/[a-z][^/]*|/(?:full|abstract|meta|html|e?pdf)|\.(?:full|abstract|pdf))+$"
+    r"(?:/[0-9]+/[a-z][^/]*+|/(?:full|abstract|meta|html|e?pdf)|\.(?:full|abstract|pdf))+$"
 )
 _ARXIV_DOI = "10.48550/arxiv."
 _PREPRINT_VERSION = re.compile(r"^(10\.1101/[0-9.]+)v[0-9]+$")
 
 _SLUG_LENGTH = 120
+_LONGEST_NAME = 500
 _FILE_TYPE = re.compile(r"(?i)(?:\.(?:md|markdown|mdx|x?html?|txt|json))?(?:\.gz)?$")
 _ORIGIN = re.compile(r"[^/]*+//[^/?#]*+")
 
@@ -104,6 +105,14 @@ def slugify(text: str) -> str:
         for sign in text
     )
     return "-".join(words.split())[:_SLUG_LENGTH].rstrip("-")
+
+
+def shortened(name: str) -> str:
+    """A name that many rows will repeat, in bounds. Different names stay different."""
+    if len(name) <= _LONGEST_NAME:
+        return name
+    digest = hashlib.sha256(name.encode()).hexdigest()[:16]
+    return f"{name[: _LONGEST_NAME - 17]}…{digest}"
 
 
 def page_slug(url: str) -> str:

@@ -3,11 +3,12 @@
 import re
 
 from sotabook.parsers.document import Document
+from sotabook.parsers.html_events import TOO_DEEP
 from sotabook.parsers.links import resolve
 from sotabook.parsers.outline import html_outline, markdown_outline
 from sotabook.parsers.pagination import PAGE_COUNT, read_pagination
 from sotabook.parsers.site_head import head_of
-from sotabook.records import Page
+from sotabook.records import Issue, Page
 
 _FOOTER = re.compile(r"^[ *_]*+" + PAGE_COUNT.pattern, re.MULTILINE)
 
@@ -17,6 +18,9 @@ def add_navigation(page: Page, document: Document) -> None:
     head = head_of(document)
     base = head.base(page.url)
     outline = (html_outline if document.is_html else markdown_outline)(document.text, base)
+    if not outline.is_whole:
+        message = f"{TOO_DEEP}; links after that point were not read"
+        page.issues.append(Issue("page-too-deep", "warning", message))
     page.title = page.title or head.title or outline.title
     page.links = list(dict.fromkeys([*(link.url for link in outline.links), *page.links]))
     # In a README, `Source:` credits someone else's page.

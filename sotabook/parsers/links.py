@@ -5,6 +5,8 @@ from urllib.parse import urljoin
 
 from sotabook.urls import is_web_url
 
+_LONGEST = 8192  # servers refuse longer addresses, and every relative link would repeat such a base
+
 
 class Link(NamedTuple):
     url: str
@@ -15,6 +17,8 @@ def resolve(base: str, target: str) -> str | None:
     """The absolute address without its fragment; None unless that is a web URL."""
     if "#" in target:
         target = target.partition("#")[0]
+    if len(target) > _LONGEST:
+        return None
     if not target.startswith(("https://", "http://")):
         target = _joined(base, target.strip())
         if not is_web_url(target):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from sotabook.parsers.html_events import HtmlListener
 from sotabook.parsers.links import Link, resolve
 from sotabook.parsers.markdown_blocks import list_item
 from sotabook.parsers.markdown_inline import find_links, unescape
@@ -28,6 +29,7 @@ class Outline:
     title: str | None = None
     links: list[Link] = field(default_factory=list)
     has_link_list: bool = False  # as against links in prose and menus
+    is_whole: bool = True  # False: the rest of the page is nested too deeply to read
 
 
 def markdown_outline(text: str, base: str) -> Outline:
@@ -72,16 +74,12 @@ def _bare_paths(line: str, item: str | None) -> list[tuple[str, str]]:
 
 
 def html_outline(text: str, base: str) -> Outline:
-    from lxml import etree
-
-    # Events rather than a tree: this page is parsed for its tables too, and may nest without end.
-    parser = etree.HTMLParser(target=_HtmlOutliner(base), huge_tree=True, encoding="utf-8")
-    outline: Outline = etree.fromstring(text.encode(), parser)
-    return outline
+    outliner = _HtmlOutliner(base)
+    return outliner.outline(is_whole=outliner.read(text))
 
 
-class _HtmlOutliner:
-    """Receives lxml's parser events."""
+class _HtmlOutliner(HtmlListener):
+    """Events rather than a tree, since this page is parsed for its tables too."""
 
     def __init__(self, base: str) -> None:
         self._url = base
@@ -94,6 +92,7 @@ class _HtmlOutliner:
         self._listed = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        super().start(tag, attributes)
         self._open[tag] += 1
         if tag in ("h1", "title") and tag not in self._titles:
             self._title = self._titles[tag] = []
@@ -112,6 +111,7 @@ class _HtmlOutliner:
                 self._listed += _FEWEST_CARDS if in_list else not self._open["p"]
 
     def end(self, tag: str) -> None:
+        super().end(tag)
         self._open[tag] -= 1
         if tag == "a":
             self._label = None
@@ -123,14 +123,14 @@ class _HtmlOutliner:
             if parts is not None:
                 parts.append(text)
 
-    def close(self) -> Outline:
+    def outline(self, is_whole: bool) -> Outline:
         links = [
             Link(url, _one_line(label))
             for target, label in self._anchors
             if (url := resolve(self._base or self._url, re.sub(r"[\t\n]", "", target)))
         ]
         title = _one_line(self._titles.get("h1", [])) or _one_line(self._titles.get("title", []))
-        return Outline(title or None, links, self._listed >= _FEWEST_CARDS)
+        return Outline(title or None, links, self._listed >= _FEWEST_CARDS, is_whole)
 
 
 def _one_line(parts: list[str]) -> str:

@@ -62,7 +62,7 @@ def _board(path: list[Heading], table: Table, slug: str, url: str, options: Pars
     task = next((h.name for h in reversed(path) if h.kind == "task" and h.name), None)
     dataset = _dataset([h.name for h in path if h.kind == "dataset" and h.name])
     dataset_name, split = split_dataset(dataset) if dataset else (None, None)
-    links = [link.url for heading in reversed(path) for link in heading.links]
+    links = [heading.url for heading in reversed(path) if heading.url]
     board = Board(
         format="pwc",
         source=source_of(url),

@@ -9,7 +9,7 @@ from sotabook.parsers.directions import read_direction
 from sotabook.parsers.draft import UNNAMED, Column, Draft
 from sotabook.parsers.identifiers import paper_from_url
 from sotabook.parsers.metric_names import metric_names
-from sotabook.parsers.pwc_stream import Row, Table
+from sotabook.parsers.pwc_stream import Row, Table, first_web_url
 from sotabook.parsers.values import split_values
 from sotabook.records import Metric, Result
 from sotabook.urls import is_web_url
@@ -22,7 +22,7 @@ def add_rows(draft: Draft, table: Table) -> None:
     found: dict[str, Column] = {}
     for row in table.rows:
         result = draft.add_result(row.texts.get("model_name", ""))
-        result.code_url = next((link.url for link in row.code_links if is_web_url(link.url)), None)
+        result.code_url = first_web_url(row.code_links)
         draft.set_date(result, row.texts.get("paper_date", ""))
         _set_paper(draft, result, row)
         _set_config(draft, result, row)

@@ -8,7 +8,9 @@ import msgspec
 from msgspec import Struct
 
 from sotabook.errors import UnreadablePageError
+from sotabook.parsers.identifiers import shortened
 from sotabook.parsers.json_stream import Events, items, json_text, keys_inside, members, text_of
+from sotabook.urls import is_web_url
 
 _DEEPEST = 50  # subtasks and subdatasets inside each other
 _HELD_IN_MEMORY = 16 << 20
@@ -47,8 +49,12 @@ class Heading(Struct):
     kind: str
     name: str = ""
     description: str = ""
-    links: list[Link] = []
+    url: str | None = None  # its first link to the web
     unknown_keys: list[str] = []
+
+
+def first_web_url(links: list[Link]) -> str | None:
+    return next((link.url for link in links if is_web_url(link.url)), None)
 
 
 def read_tables(events: Events) -> Iterator[tuple[list[Heading], Table]]:
@@ -91,11 +97,13 @@ class _Walk:
             if table.metrics or table.rows or table.misshapen or table.unknown_keys:
                 self.tables.append((path, self.waiting.write(msgspec.msgpack.encode(table))))
         elif key in _NAMES:
-            heading.name = " ".join(text_of(events, event, value).split()) or heading.name
+            name = " ".join(text_of(events, event, value).split())
+            heading.name = shortened(name) or heading.name
         elif key == "description":
             heading.description = text_of(events, event, value).strip()
         elif key in _LINKS:
-            heading.links += _links(events, event, value)
+            url = first_web_url(_links(events, event, value))
+            heading.url = heading.url or url
         elif "sota" in keys_inside(events, event):
             raise UnreadablePageError(
                 f"tables stand under the key {key[:80]!r}; a dump is a plain list of tasks"

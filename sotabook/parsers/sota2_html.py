@@ -11,7 +11,8 @@ from sotabook.parsers.datasets import split_dataset
 from sotabook.parsers.document import Document
 from sotabook.parsers.draft import Draft
 from sotabook.parsers.flight import Flight, FlightError
-from sotabook.parsers.identifiers import slugify
+from sotabook.parsers.html_events import TOO_DEEP, HtmlListener
+from sotabook.parsers.identifiers import shortened, slugify
 from sotabook.parsers.links import resolve
 from sotabook.parsers.sota2_html_data import Fields, add_results, find_results
 from sotabook.parsers.sota2_html_table import add_months, add_table, find_table, text_of
@@ -33,17 +34,14 @@ def read(document: Document) -> Page | None:
     flight = Flight(document.text)
     data, damage = _embedded_data(flight)
     is_embedded = bool(data or damage)
-    mentions = _PAPER_LINK in document.text or _BOARD_LINK in document.text
-    if not (is_embedded or mentions or board_slug(document.url)):
+    if (page := _tree(document, is_embedded)) is None:
         return None
-
-    page = BeautifulSoup(document.text, "lxml")
     own_url = _own_url(page, document)
     address = own_url or document.url
     if record_of(address)[0] not in ("sota", None):  # a paper's page may quote a board
         return None
     table = find_table(page)
-    is_board_address = _BOARD_LINK in address and board_slug(address) is not None
+    is_board_address = _is_board_address(address)
     if table and not (is_embedded or is_board_address or any(row.paper_id for row in table.rows)):
         table = None
     if (is_embedded or table or is_board_address) and _is_cut_off(document.text):
@@ -67,6 +65,22 @@ def read(document: Document) -> Page | None:
     board = draft.finish()
     url = document.url if is_web_url(document.url) else address
     return Page(url=url, kind="leaderboard", title=board.title, own_url=own_url, boards=[board])
+
+
+def _tree(document: Document, is_embedded: bool) -> Tag | None:
+    """None where the page shows no sign of being a board, or is too deep to find out."""
+    mentions = _PAPER_LINK in document.text or _BOARD_LINK in document.text
+    if not (is_embedded or mentions or board_slug(document.url)):
+        return None
+    if HtmlListener().read(document.text):
+        return BeautifulSoup(document.text, "lxml")
+    if is_embedded or _is_board_address(document.url):
+        raise UnreadablePageError(TOO_DEEP)
+    return None
+
+
+def _is_board_address(url: str) -> bool:
+    return _BOARD_LINK in url and board_slug(url) is not None
 
 
 def _embedded_data(flight: Flight) -> tuple[Fields | None, str | None]:
@@ -115,7 +129,7 @@ def _describe_board(page: Tag, document: Document, own_url: str | None) -> Board
     return Board(
         format="sota2-html",
         source=source,
-        slug=slug,
+        slug=shortened(slug),
         title=title or slug,
         url=address and browser_url(address),
         description=_attribute(page.find("meta", {"name": "description"}), "content") or None,

@@ -6,8 +6,9 @@ from decimal import Decimal
 
 from sotabook.parsers.configs import dump_json
 from sotabook.parsers.directions import known_direction
-from sotabook.parsers.draft import Column, Draft
+from sotabook.parsers.draft import UNNAMED, Column, Draft
 from sotabook.parsers.flight import Flight, FlightError
+from sotabook.parsers.identifiers import shortened
 from sotabook.records import Metric, Result
 from sotabook.urls import is_web_url
 
@@ -49,7 +50,7 @@ def find_results(flight: Flight) -> Fields | None:
 def add_results(
     draft: Draft, data: Fields, flight: Flight, add_paper: Callable[[str], str]
 ) -> None:
-    primary = _text(data["primaryMetricKey"])
+    primary = _name(data["primaryMetricKey"])
     listed = [entry for entry in _list(data["metrics"]) if isinstance(entry, dict)]
     rows = _rows(draft, data, flight)
     columns: dict[str, Column] = {primary: []} if primary else {}
@@ -76,10 +77,7 @@ def _rows(draft: Draft, data: Fields, flight: Flight) -> list[Fields]:
     rows: list[Fields] = []
     for position, entry in enumerate(_list(data["rows"]), 1):
         try:
-            row = flight.follow(entry)
-            if not isinstance(row, dict):
-                raise FlightError("holds no object there")
-            rows.append({k: flight.resolve(v) if k in _ROW_KEYS else None for k, v in row.items()})
+            rows.append(flight.fields(entry, _ROW_KEYS))
         except FlightError as error:
             draft.lose(f"left out row {position}: the embedded data {error}")
     return rows
@@ -104,7 +102,7 @@ def _values(draft: Draft, result: Result, row: Fields, primary: str) -> dict[str
     if given is not None and not isinstance(given, dict):
         draft.lose(f"the values of {result.method} are no object: {_text(given)[:200]}")
     pairs = given.items() if isinstance(given, dict) else ()
-    values = {name.strip(): _text(value) for name, value in pairs if value is not None}
+    values = {_name(key) or UNNAMED: _text(value) for key, value in pairs if value is not None}
     ranked_by = row.get("primaryMetricValue")
     if primary and ranked_by is not None:
         kept = values.setdefault(primary, _text(ranked_by))
@@ -125,7 +123,7 @@ def _use_site_ids(results: list[Result], rows: list[Fields]) -> None:
 
 
 def _metric(entry: Fields) -> Metric:
-    name, unit = _text(entry.get("name")), _text(entry.get("unit")) or None
+    name, unit = _name(entry.get("name")), _text(entry.get("unit")) or None
     words = re.match("(high|max)|low|min", _text(entry.get("direction")).lower())
     stated = bool(words[1]) if words else None
     for key, means_higher in _DIRECTION_FLAGS.items():
@@ -153,6 +151,10 @@ def _first(row: Fields, keys: tuple[str, ...]) -> str:
 
 def _list(value: object) -> list[object]:
     return value if isinstance(value, list) else []
+
+
+def _name(value: object) -> str:
+    return shortened(_text(value))
 
 
 def _text(value: object) -> str:

@@ -10,6 +10,7 @@ from bs4 import Tag
 from sotabook.parsers.configs import dump_config
 from sotabook.parsers.directions import read_direction
 from sotabook.parsers.draft import Column, Draft
+from sotabook.parsers.identifiers import shortened
 from sotabook.parsers.sota2_urls import paper_id
 from sotabook.records import Metric, Result
 
@@ -63,7 +64,7 @@ def add_table(draft: Draft, table: VisibleTable, add_paper: Callable[[str], str]
             column.append((result, text))
     names: set[str] = set()
     for position, (header, column) in enumerate(zip(table.headers, columns, strict=True), 3):
-        name, higher_is_better, source = read_direction(header)
+        name, higher_is_better, source = read_direction(shortened(header))
         while not name or name in names:
             name = f"{name} (column {position})".lstrip()
         names.add(name)
@@ -96,9 +97,16 @@ def _first_word(cell: Tag) -> str:
 
 
 def _own_text(cell: Tag) -> str:
-    for extra in [*cell.find_all(role="tooltip"), *cell.find_all(_SCORE_FURNITURE)]:
-        extra.extract()
-    return text_of(cell)
+    """Walks around the furniture: taking each piece out would search its siblings again."""
+    texts = []
+    waiting = cell.contents[::-1]
+    while waiting:
+        node = waiting.pop()
+        if not isinstance(node, Tag):
+            texts.append(node.get_text())
+        elif node.name not in _SCORE_FURNITURE and node.get("role") != "tooltip":
+            waiting += reversed(node.contents)
+    return " ".join("".join(texts).split())
 
 
 def _row(cells: list[Tag]) -> VisibleRow:

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from sotabook.errors import UnreadablePageError
 from sotabook.parsers.datasets import split_dataset
 from sotabook.parsers.document import Document
-from sotabook.parsers.identifiers import arxiv_ids, slugify
+from sotabook.parsers.identifiers import arxiv_ids, shortened, slugify
 from sotabook.parsers.markdown_blocks import Block
 from sotabook.parsers.pagination import parameters, read_pagination
 from sotabook.parsers.sota2_markdown import table
@@ -20,6 +20,8 @@ from sotabook.parsers.sota2_markdown.usual import read_usual
 from sotabook.parsers.sota2_urls import board_slug, browser_url
 from sotabook.records import Board, Metric, Page, Paper, Result, View
 from sotabook.urls import is_web_url, source_of
+
+_LONGEST_METRIC = 2000  # it is part of every score's key and of the page's address
 
 
 def read(document: Document) -> Page | None:
@@ -36,6 +38,10 @@ def read(document: Document) -> Page | None:
     front = read_front(layout.front, reading)
     metrics = read_metrics(layout.metrics, reading)
     metric = front.scope.get("Metric") or _implied_metric(document, layout, metrics)
+    if len(metric) > _LONGEST_METRIC:
+        raise UnreadablePageError(
+            f"the metric's name has over {_LONGEST_METRIC:,} characters", front.lines.get("Metric")
+        )
     if metric:
         add_shown_metric(metrics, metric, front, reading)
     board = _describe_board(document, layout, front, own_url)
@@ -86,7 +92,7 @@ def _describe_board(document: Document, layout: Layout, front: Front, own_url: s
     return Board(
         format="sota2-markdown",
         source=source,
-        slug=slug,
+        slug=shortened(slug),
         title=head.title or slug,
         url=address,
         description=front.description,

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
+from sotabook.parsers.html_events import MAX_DEPTH, TOO_DEEP
 from sotabook.parsers.tables.cell_text import CellText
 from sotabook.parsers.tables.grid import MAX_PAGE_CELLS, Grid, GridBuilder, PageTables, Surroundings
 from sotabook.records import Issue
 
-MAX_DEPTH = 1000
 MAX_TABLES = 2000
 LINE = "data-sotabook-line"
 FAULT = "data-sotabook-fault"
@@ -102,7 +102,7 @@ class _Reader:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._depth += 1
         if self._depth > MAX_DEPTH:
-            raise _OverLimitError(f"the page nests elements over {MAX_DEPTH:,} deep")
+            raise _OverLimitError(TOO_DEEP)
         if LINE in attributes:
             self.line = _number(attributes[LINE])
         self._at_end |= _END_OF_PAGE in attributes
