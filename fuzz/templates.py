@@ -119,9 +119,10 @@ _SOTA2_EMBEDDED = """\
 
 _PWC = """\
 ¤[⟦{"task":"T№","datasets":[]},⟧{"task":"Parsing¤",⟦"k№¤":¤1,⟧\
-"source_link":[⟦{"url":"ftp://s.test/№¤"},⟧null],"datasets":[\
+"source_link":[⟦{"url":"ftp://s.test/№¤"},⟧"https://s.test/¤"],"datasets":[\
 ⟦{"dataset":"D№","sota":{"rows":[{"model_name":"A","metrics":{"F1":1}}]}},⟧\
-{"dataset":"Trees¤","description":"¤","sota":{"metrics":[⟦"M№¤",⟧"F1"],"rows":[\
+{"dataset":"Trees¤","description":"¤",⟦"sota":{"metrics":["F1"]},⟧\
+"sota":{"metrics":[⟦"M№¤",⟧"F1"],"rows":[\
 ⟦{"model_name":"Net№¤","metrics":{"F1":"4.5¤","M№¤":¤1¤},"paper_title":"¤","paper_date":"¤",\
 "paper_url":"https://press.test/10.1000/№¤","model_links":[{"title":"Configuration: {¤}"}]},⟧\
 {"model_name":"Wide","metrics":{⟦"M№":"№",⟧⟦"F1":"№",⟧"F1":1}}]}}]}]"""
@@ -139,19 +140,21 @@ Results on Trees [1]¤.
 | ---¤ | --- | --- | --- | --- | --- |
 ⟦| Net№¤ (Kim et al., 2018¤) | 4.5¤ | 1/2¤ | [Title¤](https://press.test/10.1000/№¤) | 2024¤ | 5¤ |
 ⟧⟦| **Group №¤** |
-| [Net][r№] | 3.5 |
+| [Net][r№] | 3.5 | | [Paper][all] |
 ⟧
 ⟦| Model | F1 |
 | --- | --- |
 | Net№ | 1.5 |
 
 ⟧⟦[r№]: https://s.test/№¤
-⟧"""
+⟧[all]: https://s.test/¤ "¤"
+"""
 
 _HTML_TABLE = """\
 <html><title>Parsing¤</title>¤<body>⟦<h2>Trees №¤</h2><p>Results¤</p>⟧
-<table class="¤"><caption>Test set¤</caption>⟦<tr><th colspan="3¤">Level №¤</th></tr>⟧
-<tr><th>Rank</th><th rowspan="1¤">Model¤</th><th>F1¤</th></tr>¤
+<table class="¤"><caption>Test set¤</caption>⟦<tr><th colspan="4¤">Level №¤</th></tr>⟧
+<tr><th>Rank</th><th rowspan="1¤">Model¤</th><th>F1¤</th><th>Paper</th></tr>¤
+<tr><td>1<td>First<td>1.5<td rowspan="0"><a href="https://s.test/¤">Paper¤</a></tr>
 ⟦<tr><td>№<br>2024¤</td><td><a href="https://s.test/№¤">Net№¤</a><p>Lab¤</p></td>\
 <td colspan="1¤">4.5¤</td></tr>⟧
 <tr><td>1<td>Net⟦<br>line №⟧⟦<a href="/№">№</a>⟧<td>1.5</table>

@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 from sotabook.urls import is_web_url
 
-_LONGEST = 8192  # servers refuse longer addresses, and every relative link would repeat such a base
+LONGEST_URL = 8192  # servers refuse longer ones, and many rows or links may repeat one
 
 
 class Link(NamedTuple):
@@ -17,7 +17,7 @@ def resolve(base: str, target: str) -> str | None:
     """The absolute address without its fragment; None unless that is a web URL."""
     if "#" in target:
         target = target.partition("#")[0]
-    if len(target) > _LONGEST:
+    if len(target) > LONGEST_URL:
         return None
     if not target.startswith(("https://", "http://")):
         target = _joined(base, target.strip())

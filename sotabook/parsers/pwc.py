@@ -52,6 +52,7 @@ def read_boards(stream: BinaryIO, url: str, options: ParseOptions) -> Iterator[B
         # No name gives two dashes in a row, so a repeat cannot take another board's slug.
         slug += f"--{seen[slug]}" if seen[slug] > 1 else ""
         yield _board(path, table, slug, url, options)
+        path[-1].description = ""  # a `sota` key that stands many times must not multiply it
 
 
 def _is_dump(text: str) -> bool:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from sotabook.errors import UnreadablePageError
 from sotabook.parsers.identifiers import shortened
 from sotabook.parsers.json_stream import Events, items, json_text, keys_inside, members, text_of
+from sotabook.parsers.links import LONGEST_URL
 from sotabook.urls import is_web_url
 
 _DEEPEST = 50  # subtasks and subdatasets inside each other
@@ -54,7 +55,8 @@ class Heading(Struct):
 
 
 def first_web_url(links: list[Link]) -> str | None:
-    return next((link.url for link in links if is_web_url(link.url)), None)
+    urls = (link.url for link in links if len(link.url) <= LONGEST_URL)
+    return next(filter(is_web_url, urls), None)
 
 
 def read_tables(events: Events) -> Iterator[tuple[list[Heading], Table]]:

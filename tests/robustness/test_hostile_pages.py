@@ -120,3 +120,32 @@ def test_no_table_of_a_dump_repeats_a_huge_task_name():
 def test_a_declared_charset_is_not_applied_twice_to_links():
     html = '<html><meta charset="big5"><ul><li><a href="/中文">A</a></ul>'
     assert parse_page(html.encode("big5"), BOARD_URL + "/a/").links == ["https://s.test/中文"]
+
+
+def test_no_table_of_a_dump_repeats_a_huge_link_or_description():
+    tables = ',"sota":{"metrics":["F1"]}' * 3
+    dataset = f'{{"dataset":"D","description":"{LONG}"{tables}}}'
+    dump = f'[{{"source_link":"{BOARD_URL}{LONG}","datasets":[{dataset}]}}]'
+    boards = parse_page(dump.encode(), "file:dump.json").boards
+    assert [(b.url, b.description) for b in boards] == [(None, LONG), (None, None), (None, None)]
+
+
+def test_rows_that_share_a_huge_link_keep_their_scores():
+    link = f'<td rowspan=0><a href="https://arxiv.org/{LONG}">Paper</a>'
+    rows = f"<tr><td>A<td>1.5{link}<tr><td>B<td>2.5"
+    board = board_of(f"<html><table><tr><th>Model<th>F1<th>Paper{rows}</table>", "file:a.html")
+    assert (scores(board), board.papers) == ([("A", "F1", 1.5), ("B", "F1", 2.5)], [])
+
+
+def test_link_references_cannot_multiply_a_page():
+    rows = "".join(f"| [Net {number}][all] | 1.5 |\n" for number in range(20_000))
+    text = f"| Model | F1 |\n| --- | --- |\n{rows}\n[all]: {BOARD_URL}{LONG}\n"
+    page = parse_page(text.encode(), "file:README.md")
+    [board] = page.boards
+    assert (scores(board)[0], board.intact) == (("Net 0", "F1", 1.5), False)
+    assert [issue.code for issue in page.issues] == ["tables-over-limit"]
+
+
+def test_a_table_of_empty_cells_is_within_the_limit():
+    text = "| Model | F1 |\n| --- | --- |\n" + ("|" * 400 + "\n") * 100 + "| Net | 1.5 |\n"
+    assert scores(board_of(text, "file:README.md")) == [("Net", "F1", 1.5)]

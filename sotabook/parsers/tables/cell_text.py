@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from sotabook.parsers.links import LONGEST_URL
 from sotabook.parsers.tables.grid import Cell, Hint, Link, Part
 
 MAX_CELL_CHARS = 2000
@@ -45,7 +46,7 @@ class CellText:
         if tag in _BLOCKS or tag == "br" or hint != outer_hint:
             self._break_line()
         self._open.append((tag, hint, hidden))
-        if tag == "a" and attributes.get("href") and not hidden:
+        if tag == "a" and 0 < len(attributes.get("href", "")) <= LONGEST_URL and not hidden:
             self._link = Link("", attributes["href"].strip())
         elif tag in ("sup", "sub") and self._script_start is None:
             self._script_start = len(self._line)

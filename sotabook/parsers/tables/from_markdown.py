@@ -20,6 +20,7 @@ MAX_CHARS = 4_000_000
 MAX_LINES = 100_000
 MAX_LINE_CHARS = 1_000_000
 
+_MAX_GROWTH = 50  # from Markdown to HTML; empty cells, the worst without references, give 40
 _MAX_INLINE_CHARS = 8000
 _MAX_INLINE_BRACKETS = 60
 _MARKUP = re.compile(r"[\\`*_~\[<&]")
@@ -43,7 +44,14 @@ def read_markdown(text: str) -> PageTables:
     blocks = _PARSER.parse("\n".join(_without_tab_indents(lines)), references)
     is_whole = is_whole and not _ends_inside_row(lines)
     cut_at = None if is_whole else len(lines)
-    found = read_marked_html("<body>" + "".join(_as_html(blocks, references, cut_at)))
+    html, room = ["<body>"], _MAX_GROWTH * min(len(text), MAX_CHARS) + 100_000
+    for piece in _as_html(blocks, references, cut_at):
+        if (room := room - len(piece)) < 0:
+            message = "link references make the page too long; tables after that were not read"
+            issues.append(Issue("tables-over-limit", "warning", message))
+            break
+        html.append(piece)
+    found = read_marked_html("".join(html))
     found.issues += issues
     return found
 
