@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from sotabook.errors import (
     DataFolderError,
-    NewerFormatError,
     RunFailedError,
     SotabookError,
     UnreadablePageError,
@@ -19,7 +18,6 @@ from sotabook.version import __version__
 
 __all__ = [
     "DataFolderError",
-    "NewerFormatError",
     "RunFailedError",
     "Snapshot",
     "SotabookError",

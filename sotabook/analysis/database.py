@@ -1,20 +1,29 @@
 """Our own queries on a snapshot's files. DuckDB reads only the columns and row groups needed."""
 
+import datetime as dt
 import glob
+import json
 import os
+import re
+from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 
 from sotabook.errors import DataFolderError, UsageError
 from sotabook.output.snapshots import SnapshotFolder
+from sotabook.output.tables import Row
+
+AnyRow = TypeVar("AnyRow", bound=Row)
 
 OFFLINE: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
 }
+_PARAMETER = re.compile(r"\$(\w+)")
+_TIME = "data_updated"
 
 
 def select(folder: SnapshotFolder, query: str, **parameters: object) -> list[tuple[Any, ...]]:
@@ -22,11 +31,39 @@ def select(folder: SnapshotFolder, query: str, **parameters: object) -> list[tup
     for value in parameters.values():
         if isinstance(value, str):
             require_unicode(value)
+    used = {name: parameters[name] for name in _PARAMETER.findall(query)}  # DuckDB takes no others
     try:
         with _database(os.getpid()).cursor() as cursor:
-            return cursor.execute(query.format_map(_Tables(folder)), parameters).fetchall()
+            return cursor.execute(query.format_map(_Tables(folder)), used).fetchall()
     except duckdb.Error as error:
         raise unreadable(folder, error) from error
+
+
+def select_rows(
+    folder: SnapshotFolder, row_type: type[AnyRow], source: str, **parameters: object
+) -> list[AnyRow]:
+    """Whole rows of a board's table. `source` is what follows FROM."""
+    # DuckDB needs pytz to hand over a time with its zone, so that travels as a number.
+    columns = [
+        f"epoch({name})" if name == _TIME else f'"{name}"' for name in row_type.__struct_fields__
+    ]
+    query = f"SELECT {', '.join(columns)} FROM {source}"
+    rows = [row_type(*values) for values in select(folder, query, **parameters)]
+    for row in rows:
+        if (seconds := getattr(row, _TIME, None)) is not None:
+            setattr(row, _TIME, dt.datetime.fromtimestamp(seconds, dt.UTC))
+    return rows
+
+
+def select_on_boards(
+    folder: SnapshotFolder, columns: str, table: str, boards: Iterable[str], more: str = ""
+) -> list[tuple[Any, ...]]:
+    """Rows of many boards. JSON binds far faster than a long list."""
+    query = (
+        f"SELECT {columns} FROM {{{table}}} "
+        f"WHERE benchmark_id IN (SELECT unnest(from_json($boards, '[\"VARCHAR\"]'))) {more}"
+    )
+    return select(folder, query, boards=json.dumps(list(set(boards))))
 
 
 def unreadable(folder: SnapshotFolder, error: Exception) -> DataFolderError:

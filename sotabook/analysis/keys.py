@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from sotabook.analysis.lookup import closest
+from sotabook.analysis.wording import closest
 from sotabook.errors import UsageError
 from sotabook.text import normalize_key
 
@@ -26,6 +26,7 @@ class KeyNames:
 
     def __init__(self, aliases: Aliases | None = None) -> None:
         self._identities: dict[str, str] = {}
+        self._folded: dict[str, str] = {}
         for name, others in [*_BUILT_IN.items(), *(aliases or {}).items()]:
             spellings = [name, others] if isinstance(others, str) else [name, *others]
             # An entry that shares a spelling with an earlier one extends it.
@@ -34,7 +35,8 @@ class KeyNames:
             self._identities |= dict.fromkeys(members, min(joined))
 
     def identity(self, key: str) -> str:
-        folded = normalize_key(key).replace("_", "") or key
+        if (folded := self._folded.get(key)) is None:
+            folded = self._folded[key] = normalize_key(key).replace("_", "") or key
         return self._identities.get(folded, folded)
 
     def find(self, key: str, known: Collection[str], place: str) -> str:

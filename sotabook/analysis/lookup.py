@@ -1,10 +1,9 @@
 """From what a person types to one benchmark."""
 
-from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 from urllib.parse import unquote, urlsplit
 
 from sotabook.analysis.database import select
+from sotabook.analysis.wording import listing
 from sotabook.errors import UsageError
 from sotabook.output.snapshots import SnapshotFolder
 from sotabook.urls import is_web_url, source_of
@@ -61,23 +60,6 @@ def find_benchmark(folder: SnapshotFolder, name: str) -> str:
     if not rows:
         raise UsageError(f"no benchmark matches `{name}`; {_suggestion(folder, name)}")
     return _only(name, [row[0] for row in rows], rows[0][1])
-
-
-def closest(given: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name: the closest known ones, or else some of all."""
-    spellings = {name.casefold(): name for name in known}
-    close = get_close_matches(given.casefold(), spellings, n=3)
-    close += [name for name in spellings if given.casefold() in name and name not in close]
-    if close and given:
-        return f"did you mean {listing([spellings[name] for name in close], 'or')}?"
-    return f"there is {listing(list(spellings.values()), 'and')}" if spellings else "there is none"
-
-
-def listing(names: Sequence[str], conjunction: str = "and", total: int | None = None) -> str:
-    shown = [f"`{name}`" for name in names[: 2 * _LISTED]]
-    if hidden := (total or len(names)) - len(shown):
-        shown.append(f"{hidden:,} more")
-    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} {conjunction} {shown[-1]}"
 
 
 def _only(name: str, found: list[str], total: int) -> str:

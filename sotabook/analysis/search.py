@@ -1,16 +1,17 @@
 """Benchmarks, methods and papers by the words in their names."""
 
 import re
+import sys
 from typing import Any
 
-from sotabook.analysis.answer import Answer
+from sotabook.analysis.answer import Answer, Columns
 from sotabook.analysis.database import select
-from sotabook.analysis.keys import KeyNames, Setting, Where, conditions
+from sotabook.analysis.keys import KeyNames, Where
+from sotabook.analysis.result_filter import ResultFilter
 from sotabook.errors import UsageError
-from sotabook.output.schema import ColumnType
 from sotabook.output.snapshots import SnapshotFolder
 
-_COLUMNS: dict[str, ColumnType] = {
+_COLUMNS: Columns = {
     "kind": "string",
     "name": "string",
     "benchmark_id": "string",
@@ -18,11 +19,12 @@ _COLUMNS: dict[str, ColumnType] = {
     "paper_id": "string",
     "url": "string",
 }
-_PLACE = "the snapshot"
 
 # A paper is also found by a whole ID, by itself or inside a link.
 _IDENTIFIER = re.compile(r"[0-9a-f]{24}|[0-9]{4}\.[0-9]{4,5}|[a-z-]{2,12}/[0-9]{7}|10\.[0-9]+/\S+")
 _HAS_IDENTIFIER = "list_has_any([paper_id, arxiv_id, doi], $identifiers) OR url = $text"
+# ASCII other than letters, which no other character turns into in lower case.
+_CASELESS = re.compile(r"[!-@\[-`{-~]+")
 
 
 def search(
@@ -39,87 +41,93 @@ def search(
         raise UsageError("give some text to search for")
     if limit is not None and limit < 1:
         raise UsageError(f"the limit must be at least 1, not {limit}")
-    words = {f"word{at}": word for at, word in enumerate(text.split())}
-    tests, parameters = _result_tests(folder, names, where or {})
-    if from_origin_paper:
-        tests.append("from_origin_paper")
-    parameters |= words | {"text": text, "limit": limit and limit + 1}
-
-    queries = {kind: (query, parameters) for kind, query in _queries(list(words), tests).items()}
-    if identifiers := _IDENTIFIER.findall(text.lower()):
-        query = f"{queries['paper'][0]} OR {_HAS_IDENTIFIER}"
-        queries["paper"] = query, parameters | {"identifiers": identifiers}
-
+    words = _Words(text)
+    results = ResultFilter(folder, names, where or {}, from_origin_paper)
+    identifiers = _IDENTIFIER.findall(text.lower())
+    parameters = {
+        "text": text,
+        "identifiers": identifiers,
+        "limit": min(limit + 1, sys.maxsize) if limit else None,
+        **words.parameters,
+        **results.parameters,
+    }
+    queries = {
+        "benchmark": _benchmarks(words),
+        "method": _methods(words, results),
+        "paper": _papers(words, by_identifier=bool(identifiers)),
+    }
+    for kind in ("benchmark", "paper") if results.is_set else ():
+        # Counting again reads `results` and `configs`, even where there is nothing to count for.
+        if select(folder, f"{queries[kind]} LIMIT 1", **parameters):
+            queries[kind] = _recounted(queries[kind], f"{kind}_id", results)
+        else:
+            del queries[kind]
     rows: list[dict[str, Any]] = []
     notes = []
-    for kind, (query, values) in queries.items():
+    for kind, query in queries.items():
         ordered = (
             f"SELECT * FROM ({query}) AS found(name, benchmark_id, results, paper_id, url) "
             "ORDER BY lower(name) = lower($text) DESC NULLS LAST, results DESC, "
             "length(name), name, benchmark_id, paper_id LIMIT $limit"
         )
-        found = select(folder, ordered, **values)
+        found = select(folder, ordered, **parameters)
         rows += [dict(zip(_COLUMNS, (kind, *row), strict=True)) for row in found[:limit]]
         if limit and len(found) > limit:
             notes.append(f"more than {limit:,} {kind}s match; add a word, or use --limit 0 for all")
     return Answer(_COLUMNS, rows, notes if rows else [f"nothing matches `{text}`"])
 
 
-def _queries(words: list[str], tests: list[str]) -> dict[str, str]:
-    """With `tests`, only results that pass count, and what has none of those is left out."""
-    results = f"(SELECT * FROM {{results}} AS result WHERE {' AND '.join(tests) or 'true'})"
+class _Words:
+    """SQL that finds the words of a text in any case.
 
-    def has_words(*texts: str) -> str:
+    Half of a scan's time is `lower`. So a word's digits and signs, such as `-50` in `ResNet-50`,
+    are looked for first, and only the rows that have them are lowered.
+    """
+
+    def __init__(self, text: str) -> None:
+        self._words = text.split()
+        self.parameters: dict[str, str] = {}
+        for at, word in enumerate(self._words):
+            self.parameters[f"word{at}"] = word
+            self.parameters[f"caseless{at}"] = max(_CASELESS.findall(word), key=len, default="")
+
+    def each_in_any_of(self, *columns: str) -> str:
         return " AND ".join(
-            f"({' OR '.join(f'contains({text}, lower(${word}))' for text in texts)})"
-            for word in words
+            f"({' OR '.join(self._test(at, column) for column in columns)})"
+            for at in range(len(self._words))
         )
 
-    def counted_by(key: str) -> str:
-        counts = f"SELECT {key}, count(*) AS n FROM {results} GROUP BY {key}"
-        return f"JOIN ({counts}) USING ({key})" if tests else ""
-
-    return {
-        "benchmark": f"""
-            SELECT title, benchmark_id, {"n" if tests else "results_parsed"}, NULL, url
-            FROM {{benchmarks}} {counted_by("benchmark_id")}
-            WHERE {has_words("lower(title)", "benchmark_id", "lower(task)", "lower(dataset)")}""",
-        "method": f"""
-            SELECT method, benchmark_id, count(*), NULL, NULL FROM {results}
-            WHERE {has_words("lower(method)")} GROUP BY method, benchmark_id""",
-        "paper": f"""
-            SELECT title, NULL, {"n" if tests else "NULL::BIGINT"}, paper_id, url
-            FROM {{papers}} {counted_by("paper_id")}
-            WHERE {has_words("lower(title)")}""",
-    }
+    def _test(self, at: int, column: str) -> str:
+        lowered = column if column == "benchmark_id" else f"lower({column})"
+        test = f"contains({lowered}, lower($word{at}))"
+        if self.parameters[f"caseless{at}"] and lowered != column:
+            return f"contains({column}, $caseless{at}) AND {test}"
+        return test
 
 
-def _result_tests(
-    folder: SnapshotFolder, names: KeyNames, where: Where
-) -> tuple[list[str], dict[str, object]]:
-    """`where` as SQL on `result`. Python decides which spellings fit, as it does for one board."""
-    tests: list[str] = []
-    parameters: dict[str, object] = {}
-    if not where:
-        return tests, parameters
-    keys = [key for (key,) in select(folder, "SELECT DISTINCT key FROM {configs} ORDER BY key")]
-    wanted = {names.find(key, keys, _PLACE) for key in where}
-    keys = [key for key in keys if names.identity(key) in wanted]
-    known = select(
-        folder,
-        "SELECT DISTINCT key, coalesce(value_text, ''), value_number, unit FROM {configs} "
-        "WHERE key IN (SELECT unnest($keys)) ORDER BY ALL",
-        keys=keys,
-    )
-    settings = [Setting(*row) for row in known]
-    for at, condition in enumerate(conditions(where, names, settings, _PLACE)):
-        parameters[f"keys{at}"] = [key for key in keys if names.identity(key) == condition.key]
-        parameters[f"texts{at}"] = sorted(condition.texts)
-        recorded = (
-            "SELECT 1 FROM {configs} AS config WHERE value_text IS NOT NULL "
-            "AND config.benchmark_id = result.benchmark_id AND config.result_id = result.result_id "
-            f"AND key IN (SELECT unnest($keys{at}))"
-        )
-        fits = f"EXISTS ({recorded} AND value_text IN (SELECT unnest($texts{at}::VARCHAR[])))"
-        tests.append(f"({fits} OR NOT EXISTS ({recorded}))" if condition.or_missing else fits)
-    return tests, parameters
+def _benchmarks(words: _Words) -> str:
+    return f"""
+        SELECT title, benchmark_id, results_parsed AS results, NULL AS paper_id, url
+        FROM {{benchmarks}}
+        WHERE {words.each_in_any_of("title", "benchmark_id", "task", "dataset")}"""
+
+
+def _methods(words: _Words, results: ResultFilter) -> str:
+    named = results.among(words.each_in_any_of("method"))
+    return f"SELECT method, benchmark_id, count(*), NULL, NULL FROM ({named}) GROUP BY 1, 2"
+
+
+def _papers(words: _Words, *, by_identifier: bool) -> str:
+    return f"""
+        SELECT title, NULL AS benchmark_id, NULL::BIGINT AS results, paper_id, url FROM {{papers}}
+        WHERE {words.each_in_any_of("title")} {f"OR {_HAS_IDENTIFIER}" if by_identifier else ""}"""
+
+
+def _recounted(named: str, key: str, results: ResultFilter) -> str:
+    """Under a filter only the results that pass count, and what has none of those is left out."""
+    theirs = results.among(f"{key} IN (SELECT {key} FROM named)")
+    return f"""
+        WITH named AS MATERIALIZED ({named})
+        SELECT title, benchmark_id, passed, paper_id, url
+        FROM named JOIN (SELECT {key}, count(*) AS passed FROM ({theirs}) GROUP BY 1) USING ({key})
+    """

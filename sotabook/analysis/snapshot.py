@@ -8,34 +8,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sotabook.analysis.answer import Answer
-from sotabook.analysis.board import read_board
 from sotabook.analysis.compare import best_of, side_by_side
 from sotabook.analysis.database import unreadable
+from sotabook.analysis.frames import answer_frame, table_frame
 from sotabook.analysis.keys import Aliases, KeyNames, Where
+from sotabook.analysis.one_board import read_board
 from sotabook.analysis.search import search
 from sotabook.analysis.user_sql import Parameters, distinct_names, run_sql
-from sotabook.output.arrow import arrow_schema
-from sotabook.output.schema import TABLES
 from sotabook.output.snapshots import SnapshotFolder
-
-_ARROW_TYPES = {
-    column.type: arrow_schema(table.name).field(column.name).type
-    for table in TABLES.values()
-    for column in table.columns
-}
-_NULLABLE = {
-    pa.string(): pd.StringDtype(),
-    pa.large_string(): pd.StringDtype(),
-    pa.bool_(): pd.BooleanDtype(),
-    pa.int8(): pd.Int8Dtype(),
-    pa.int16(): pd.Int16Dtype(),
-    pa.int32(): pd.Int32Dtype(),
-    pa.int64(): pd.Int64Dtype(),
-    pa.uint64(): pd.UInt64Dtype(),
-    pa.float32(): pd.Float32Dtype(),
-    pa.float64(): pd.Float64Dtype(),
-}
 
 
 class _Table:
@@ -49,7 +29,7 @@ class _Table:
             return self  # for help() and other readers of the class
         try:
             with pq.ParquetFile(snapshot._folder.file(self._name)) as file:
-                frame = _frame(file.read())
+                frame = table_frame(file.read())
         except (OSError, pa.ArrowException) as error:
             raise unreadable(snapshot._folder, error) from error
         snapshot.__dict__[self._name] = frame
@@ -109,7 +89,7 @@ class Snapshot:
         """
         board = read_board(self._folder, name, self._names)
         entries = board.matching(where, from_origin_paper)
-        return _answer_frame(side_by_side(board, entries, metric, higher_is_better).answer)
+        return answer_frame(side_by_side(board, entries, metric, higher_is_better).answer)
 
     def best(
         self,
@@ -130,9 +110,9 @@ class Snapshot:
         keys = [by] if isinstance(by, str) else by
         found = best_of(board, entries, metric, higher_is_better, keys)
         if found.metric and not found.metric.complete:
-            message = f"not all of `{found.metric.name}` was read, so the best may be missing"
+            message = f"not all of `{found.metric.metric}` was read, so the best may be missing"
             warnings.warn(f"{board.benchmark_id}: {message}", stacklevel=2)
-        return _answer_frame(found.answer)
+        return answer_frame(found.answer)
 
     def search(
         self,
@@ -144,34 +124,9 @@ class Snapshot:
     ) -> pd.DataFrame:
         """Benchmarks, methods and papers that hold every word; at most `limit` of each kind."""
         found = search(self._folder, text, self._names, where, from_origin_paper, limit)
-        return _answer_frame(found)
+        return answer_frame(found)
 
     def sql(self, query: str, parameters: Parameters = None) -> pd.DataFrame:
         """Run a DuckDB query with each table as a view. `parameters` fill `?` or `$name`."""
         with run_sql(self._folder, query, parameters) as batches:
-            return _frame(batches.read_all().rename_columns(distinct_names(batches.schema)))
-
-
-def _answer_frame(answer: Answer) -> pd.DataFrame:
-    schema = pa.schema([(name, _ARROW_TYPES[kind]) for name, kind in answer.columns.items()])
-    return _frame(pa.Table.from_pylist(answer.rows, schema))
-
-
-def _frame(table: pa.Table) -> pd.DataFrame:
-    # DuckDB sums integers into decimals, which pandas would hold as objects.
-    for at, field in enumerate(table.schema):
-        if pa.types.is_decimal(field.type):
-            table = table.set_column(at, field.name, _as_number(table.column(at)))
-    frame: pd.DataFrame = table.to_pandas(
-        types_mapper=_NULLABLE.get, date_as_object=False, ignore_metadata=True
-    )
-    return frame
-
-
-def _as_number(decimals: pa.ChunkedArray) -> pa.ChunkedArray:
-    if decimals.type.scale:
-        return decimals.cast(pa.string()).cast(pa.float64())  # the direct cast is off by a bit
-    try:
-        return decimals.cast(pa.int64())
-    except pa.ArrowInvalid:
-        return decimals
+            return table_frame(batches.read_all().rename_columns(distinct_names(batches.schema)))

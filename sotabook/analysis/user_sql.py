@@ -8,9 +8,9 @@ import duckdb
 import pyarrow as pa
 import pyarrow.dataset
 
-from sotabook.analysis.answer import free_name
 from sotabook.analysis.database import OFFLINE, require_unicode, unreadable
 from sotabook.errors import UsageError
+from sotabook.output.headers import free_header
 from sotabook.output.snapshots import SnapshotFolder
 
 Parameters: TypeAlias = Sequence[object] | Mapping[str, object] | None
@@ -41,7 +41,7 @@ def run_sql(
 def distinct_names(schema: pa.Schema) -> list[str]:
     """`SELECT a.value, b.value` names two columns alike, and a JSON object would lose one."""
     taken: set[str] = set()
-    return [free_name(name, str(at), taken) for at, name in enumerate(schema.names, 1)]
+    return [free_header(name, str(at), taken) for at, name in enumerate(schema.names, 1)]
 
 
 def plain_rows(batches: pa.RecordBatchReader) -> Iterator[dict[str, object]]:

@@ -50,7 +50,7 @@ def export(
     sotabook export --to xlsx -o chest.xlsx --include '*chest*'
     """
     from sotabook.output.exports import formats
-    from sotabook.output.exports.reading import SnapshotReader
+    from sotabook.output.reader import SnapshotReader
 
     if str(output) == "-":
         raise UsageError("an export is a file or folder; `sotabook sql --format csv` prints rows")

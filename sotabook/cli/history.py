@@ -1,24 +1,15 @@
 """`status` and `diff`."""
 
-import datetime as dt
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 import msgspec
 
+from sotabook.analysis.wording import moment
 from sotabook.cli.options import config_option, data_option, format_option
 from sotabook.cli.printing import print_lines, print_notes, print_rows
 from sotabook.errors import DataFolderError
 from sotabook.output.last_run import LastRun, read_last_run
-from sotabook.text import counted
-
-if TYPE_CHECKING:
-    from sotabook.analysis.status import Contents
-
-_LISTED = 10
-_OUTCOMES = {0: "done", 1: "failed, nothing published", 3: "some pages failed"}
 
 
 @click.command()
@@ -31,10 +22,11 @@ def status(data: Path, output_format: str) -> None:
     CSV and JSON give one row, with every incomplete board and failed page.
     """
     from sotabook.analysis.status import Contents, read_status
+    from sotabook.cli.printing.status import print_status
 
     run, contents = read_status(data)
     if output_format == "table":
-        print_lines([*_run_lines(run), "", *_contents_lines(contents)])
+        print_status(run, contents)
         return
     # Both name a snapshot; the latest one counts.
     row = msgspec.to_builtins(run or {}) | msgspec.to_builtins(contents or {})
@@ -63,7 +55,7 @@ def diff(old: str | None, new: str | None, data: Path, output_format: str) -> No
     """
     from sotabook.analysis.history import changes_in
     from sotabook.analysis.span import find_span
-    from sotabook.cli.changes import markdown_lines, print_changes
+    from sotabook.cli.printing.changes import markdown_lines, print_changes
 
     span = find_span(data, old, new)
     answer = changes_in(span)
@@ -95,57 +87,4 @@ def _last_run_notes(data: Path) -> list[str]:
         outcome = "failed; any changes shown are older"
     else:
         outcome = "added no snapshot; any changes shown are older"
-    return [f"The last run ({run.command}, {_time(run.started_at)}) {outcome}."]
-
-
-def _time(time: dt.datetime) -> str:
-    return f"{time.astimezone(dt.UTC):%Y-%m-%d %H:%M} UTC"
-
-
-def _run_lines(run: LastRun | None) -> Iterator[str]:
-    if run is None:
-        yield "Last run: none recorded"
-        return
-    yield f"Last run: {run.command}, started {_time(run.started_at)}"
-    if run.finished_at is None:
-        yield "  not finished: it is still running, or was killed"
-    else:
-        took = dt.timedelta(seconds=round((run.finished_at - run.started_at).total_seconds()))
-        yield f"  exit {run.exit_code} ({_OUTCOMES.get(run.exit_code, 'interrupted')}) after {took}"
-    if run.message:
-        yield f"  {run.message}"
-    pages = {name: getattr(run, name) for name in ("fetched", "unchanged", "failed", "pending")}
-    pages |= {name: count for name in ("gone", "forbidden") if (count := getattr(run, name))}
-    yield f"  pages: {_counts(pages)}; {counted(run.requests, 'request')}"
-    if run.left_out:
-        yield f"  links outside the scope: {sum(run.left_out.values()):,}"
-    if run.published:
-        yield f"  published {run.snapshot} with {counted(run.changes, 'change')}"
-    else:
-        yield "  added no snapshot"
-
-
-def _contents_lines(contents: "Contents | None") -> Iterator[str]:
-    if contents is None:
-        yield "Snapshot: none yet"
-        return
-    yield f"Snapshot: {contents.snapshot} ({contents.snapshots_kept:,} kept)"
-    yield f"  rows: {_counts(contents.rows)}"
-    yield from _section("Sources", contents.sources)
-    yield from _section("Incomplete boards", contents.incomplete_boards)
-    yield from _section("Failed pages", [f"{p.url}: {p.error}" for p in contents.failed_pages])
-    yield ""
-    yield f"Issues: {sum(issue.count for issue in contents.issues):,}"
-    yield from (f"  {each.severity} {each.code}: {each.count:,}" for each in contents.issues)
-
-
-def _counts(counts: dict[str, int]) -> str:
-    return ", ".join(f"{name} {count:,}" for name, count in counts.items())
-
-
-def _section(title: str, items: Sequence[str]) -> Iterator[str]:
-    yield ""
-    yield f"{title}: {len(items):,}"
-    yield from (f"  {item}" for item in items[:_LISTED])
-    if len(items) > _LISTED:
-        yield f"  and {len(items) - _LISTED:,} more; `--format json` lists all"
+    return [f"The last run ({run.command}, {moment(run.started_at)}) {outcome}."]

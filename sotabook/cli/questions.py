@@ -28,6 +28,11 @@ def _read_where(_context: click.Context, _: click.Parameter, pairs: tuple[str, .
     return where
 
 
+def _join_words(_context: click.Context, _: click.Parameter, words: tuple[str, ...]) -> str:
+    """A name of several words needs no quotes."""
+    return " ".join(words)
+
+
 def _options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
@@ -68,6 +73,9 @@ _metric_options = _options(
         help="The metric's direction, where it is unknown or wrong.",
     ),
 )
+_benchmark_argument = click.argument(
+    "benchmark", nargs=-1, required=True, metavar="BENCHMARK", callback=_join_words
+)
 
 
 def _key_names() -> "KeyNames":
@@ -77,10 +85,10 @@ def _key_names() -> "KeyNames":
 
 
 @click.command()
-@click.argument("text", nargs=-1, required=True)
+@click.argument("text", nargs=-1, required=True, callback=_join_words)
 @click.option(
     "--limit",
-    type=click.IntRange(0, sys.maxsize - 1),
+    type=click.IntRange(min=0),
     default=50,
     show_default=True,
     metavar="N",
@@ -89,7 +97,7 @@ def _key_names() -> "KeyNames":
 @_filter_options
 @_common_options
 def search(
-    text: tuple[str, ...],
+    text: str,
     limit: int,
     where: Where,
     from_origin_paper: bool,
@@ -104,7 +112,7 @@ def search(
     from sotabook.analysis.search import search
 
     folder = open_snapshot(data, snapshot)
-    answer = search(folder, " ".join(text), _key_names(), where, from_origin_paper, limit or None)
+    answer = search(folder, text, _key_names(), where, from_origin_paper, limit or None)
     if output_format != "table":
         print_answer(answer, output_format)
     elif answer.rows:
@@ -116,7 +124,7 @@ def search(
 
 
 @click.command()
-@click.argument("benchmark")
+@_benchmark_argument
 @_metric_options
 @_filter_options
 @_common_options
@@ -134,9 +142,9 @@ def show(
 
     BENCHMARK is an ID, slug, URL or unambiguous part of a title.
     """
-    from sotabook.analysis.board import read_board
     from sotabook.analysis.compare import side_by_side
-    from sotabook.cli.boards import print_comparison
+    from sotabook.analysis.one_board import read_board
+    from sotabook.cli.printing.board import print_comparison
 
     board = read_board(open_snapshot(data, snapshot), benchmark, _key_names())
     entries = board.matching(where, from_origin_paper)
@@ -144,7 +152,7 @@ def show(
 
 
 @click.command()
-@click.argument("benchmark")
+@_benchmark_argument
 @click.option(
     "--by",
     multiple=True,
@@ -173,9 +181,9 @@ def best(
     Example:
       sotabook best ChestX-ray14 --by "Label Percentage"
     """
-    from sotabook.analysis.board import read_board
     from sotabook.analysis.compare import best_of
-    from sotabook.cli.boards import print_comparison
+    from sotabook.analysis.one_board import read_board
+    from sotabook.cli.printing.board import print_comparison
 
     board = read_board(open_snapshot(data, snapshot), benchmark, _key_names())
     entries = board.matching(where, from_origin_paper)

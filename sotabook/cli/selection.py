@@ -63,20 +63,20 @@ def selected_benchmarks(
     """
     if not (benchmarks or include or exclude or sources):
         return None
+    from sotabook.analysis.database import select
     from sotabook.analysis.lookup import find_benchmark
-    from sotabook.output.exports.reading import SnapshotReader
 
-    boards = list(SnapshotReader(folder).rows("benchmarks", ["benchmark_id", "source", "slug"]))
-    slugs = {board["benchmark_id"]: board["slug"] for board in boards}
+    boards = select(folder, "SELECT benchmark_id, slug, source FROM {benchmarks}")
+    slugs = {benchmark_id: slug for benchmark_id, slug, _ in boards}
     chosen = {find_benchmark(folder, name) for name in benchmarks}
     for glob in include:
         chosen |= _included(slugs, glob)
     if not (benchmarks or include):
         chosen = set(slugs)
     if sources:
-        known = {board["source"] for board in boards}
+        known = {source for _, _, source in boards}
         hosts = {_known_source(name, known) for name in sources}
-        chosen &= {board["benchmark_id"] for board in boards if board["source"] in hosts}
+        chosen &= {benchmark_id for benchmark_id, _, source in boards if source in hosts}
     for glob in exclude:
         chosen -= _matching(slugs, glob)
     if not chosen:

@@ -35,7 +35,7 @@ class _NoCookies(httpx.Cookies):
 class _Client(httpx.AsyncClient):
     """Keeps no cookies: a page must not depend on which worker asked for it."""
 
-    cookies = _NoCookies()
+    cookies = _NoCookies()  # type: ignore[override]
 
 
 class Clients:

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from sotabook.cli.layout import cell_text, lay_out
 from sotabook.cli.printing import print_rows
+from sotabook.cli.printing.layout import cell_text, lay_out
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 numbers = st.floats(allow_nan=False, allow_infinity=False) | st.integers(-(2**63), 2**63)
@@ -40,6 +40,12 @@ def test_further_panels_repeat_the_rows_names():
     rows = [line for line in lines if "±" in line]
     assert [row.split()[:2] for row in rows] == [["1", "Net"]] * 2
     assert "".join(rows).count("70.3 ± 0.25") == 6
+
+
+def test_one_very_wide_row_is_listed_a_line_a_column():
+    headers = [f"column_number_{n}" for n in range(20)]
+    lines = list(lay_out(headers, [range(20)], 80))
+    assert [line.split() for line in lines[2:]] == [[headers[n], str(n)] for n in range(20)]
 
 
 def test_a_piped_table_is_whole_and_cannot_steer_a_terminal(capsys):

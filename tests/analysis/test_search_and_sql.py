@@ -4,7 +4,7 @@ import pytest
 
 from sotabook.output.schema import TABLES
 from sotabook.output.snapshots import open_snapshot
-from tests.analysis.boards import ask, pick, refused
+from tests.analysis.boards import ask, page, pick, publish, refused
 from tests.support import command_line, run, run_process
 
 CHEST = "sota2.com/thoracic-pathology-classification-on-chestx-ray14-2017-test"
@@ -35,6 +35,20 @@ def test_a_paper_is_found_by_title_id_or_link(data, tmp_path):
     assert pick(ask(data, "search", "10.1000/FLAT.1"), "name") == [("Flat is better",)]
 
 
+@pytest.mark.parametrize("text", ["resnet-50", "RESNET-50", "50", "ÖAK_2", "öak_2 RES", "k_2"])
+def test_a_word_with_digits_and_signs_is_found_in_any_case(data, text):
+    publish(data, page("set", [("ResNet-50 Öak_2", 2), ("ResNet-5 Öak2", 1)]))
+    assert pick(ask(data, "search", text), "name") == [("ResNet-50 Öak_2",)]
+
+
+def test_filters_narrow_methods_and_papers_too(demo):
+    filters = "--where", "label_percentage=2", "--where", "backbone=densenet-121"
+    assert pick(ask(demo, "search", "acpl", *filters), "name", "results") == [("ACPL", 1)]
+    assert ask(demo, "search", "acpl", "--where", "backbone=densenet-169") == []
+    rows = ask(demo, "search", "68fa79ff1e209131cea808a4", "--where", "protocol=fine-tuned")
+    assert pick(rows, "kind", "results") == [("paper", 1)]
+
+
 def test_filters_count_only_the_results_that_fit(demo):
     rows = ask(demo, "search", "classification", "--where", "protocol=ZERO-SHOT")
     assert [row["results"] for row in rows] == [6, 6]
@@ -49,7 +63,8 @@ def test_a_limit_that_bites_is_told(demo):
     outcome = run("search", "classification", "--limit", 2, "--data", demo, "--format", "json")
     assert len(outcome.json()) == 2
     assert "more than 2 benchmarks match" in outcome.err
-    assert len(ask(demo, "search", "classification", "--limit", 0)) == 4
+    for limit in (0, 10**30):
+        assert len(ask(demo, "search", "classification", "--limit", limit)) == 4
 
 
 @pytest.mark.parametrize("text", ["%", "_", ".*", "'; DROP TABLE x; --", "{papers}"])

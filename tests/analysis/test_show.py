@@ -54,6 +54,26 @@ def test_a_name_that_fits_nothing_is_one_line(demo, name):
     assert refused(demo, "show", name).startswith("error: ")
 
 
+def test_a_name_of_several_words_needs_no_quotes(demo):
+    assert ask(demo, "show", "ChestX-ray14", "test") == ask(demo, "show", "ChestX-ray14")
+
+
+def test_the_ranking_metric_stands_next_to_the_method(data, tmp_path):
+    file = tmp_path / "board.md"
+    file.write_text("# Tagging\n\n| Model | F1 | BLEU |\n|-|-|-|\n| A | 2 | 3 |\n| B | 1 | 4 |\n")
+    assert run("import", file, "--data", data).code == 0
+    first, _ = ask(data, "show", "tagging", "--metric", "bleu")
+    assert list(first.items())[:4] == [("rank", 1), ("method", "B"), ("BLEU", 4), ("F1", 1)]
+
+
+def test_a_doubt_about_the_whole_page_is_shown_with_its_board(data, tmp_path):
+    file = tmp_path / "board.md"
+    file.write_bytes(b"# Tagging\n\n| Model | F1 |\n|-|-|\n| Caf\xe9 | 2 |\n| B | 1 |\n")
+    assert run("import", file, "--data", data).code == 0
+    (doubt,) = (issue for issue in ask(data, "sql", "FROM issues") if not issue["benchmark_id"])
+    assert doubt["message"] in ask(data, "show", "tagging")[0]["board_notes"]
+
+
 def test_ranks_are_shared_by_ties(demo):
     assert [row["rank"] for row in ask(demo, "show", "ChestX-ray14")[:4]] == [1, 2, 2, 4]
 

@@ -21,10 +21,12 @@ def data(tmp_path):
             tables.add("pages", url=f"https://{source}/{paper_id}.md")
         for number in range(3):
             tables.result(board, f"{slug} {number}", {"F1": 80.5 + number}, **papers)
-        tables.add("issues", code=f"{slug}-board", url=f"{board['url']}.md?page=2", **key)
+        tables.add(
+            "issues", code=f"{slug}-board", severity="info", url=f"{board['url']}.md?page=2", **key
+        )
         tables.add("pages", url=f"{board['url']}.md?page=2", error="500")
-        tables.add("issues", code=f"{slug}-page", url=f"{board['url']}.md")
-        tables.add("changes", change="added", **key)
+        tables.add("issues", code=f"{slug}-page", severity="info", url=f"{board['url']}.md")
+        tables.add("changes", change="added", cause="site", snapshot="1", **key)
     return tables.publish(tmp_path / "data")
 
 

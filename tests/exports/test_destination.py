@@ -1,10 +1,11 @@
 import resource
+import shutil
 
 import openpyxl
 import pytest
 
 from sotabook.errors import UsageError
-from sotabook.output.exports.destination import new_folder
+from sotabook.output.destination import EXPORT, new_folder
 from tests.exports.snapshots import export, read_records
 from tests.support import run, run_process
 
@@ -67,7 +68,7 @@ def test_an_earlier_export_is_known_after_files_were_removed_or_browsed(data, ou
 
 def test_a_file_that_appears_during_the_export_is_kept(out):
     out.mkdir()
-    with pytest.raises(UsageError, match=r"late\.txt"), new_folder(out):
+    with pytest.raises(UsageError, match=r"late\.txt"), new_folder(out, EXPORT):
         (out / "late.txt").write_text("mine")
     assert (out / "late.txt").read_text() == "mine"
 
@@ -94,9 +95,25 @@ def test_places_that_cannot_take_an_export_get_a_reason(data, out, monkeypatch):
     assert "is one file" in attempt(data, "xlsx", out).err
     assert "name one inside it" in attempt(data, "csv", ".").err
     assert "prints rows" in attempt(data, "csv", "-").err
-    assert "inside the snapshot" in attempt(data, "csv", data / "latest" / "csv").err
+    assert "inside a snapshot" in attempt(data, "csv", data / "latest" / "csv").err
     assert "which no export wrote" in attempt(data, "csv", data).err
     assert list(out.iterdir()) == []
+
+
+def test_an_export_and_a_report_never_replace_each_other(data, out):
+    export(data, "csv", out / "tables")
+    assert run("report", "--data", data, "-o", out / "pages").code == 0
+    before = contents(out)
+    assert "holds a report, not an export" in attempt(data, "csv", out / "pages").err
+    assert (
+        "holds an export, not a report" in run("report", "--data", data, "-o", out / "tables").err
+    )
+    assert contents(out) == before
+
+
+def test_an_earlier_snapshot_takes_no_export(data, out):
+    shutil.copytree(data / "latest", out)
+    assert "inside a snapshot" in attempt(data, "pwc", out / "tables.json").err
 
 
 def test_a_link_still_leads_to_the_export(data, out, tmp_path):
@@ -135,11 +152,11 @@ def test_a_disk_that_takes_no_more_leaves_the_earlier_export(data, out, to):
 
 
 def test_two_exports_to_one_place_do_not_mix(data, out):
-    with new_folder(out) as folder:
+    with new_folder(out, EXPORT) as folder:
         (folder / "first.csv").write_text("a\n")
         outcome = attempt(data, "csv", out)
     assert outcome.code == 1
-    assert "another export is writing" in outcome.err
+    assert "another run is writing" in outcome.err
     assert [path.name for path in out.glob("*.csv")] == ["first.csv"]
 
 

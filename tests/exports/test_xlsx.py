@@ -98,8 +98,8 @@ def test_a_board_sheet_is_best_first_and_keeps_clashing_columns_apart(tables, wo
     sheet = workbook()[0]["b"]
     assert column(sheet, "method") == ["first", "second", "unranked"]
     assert column(sheet, "Params") == [2, 1, "?"]
-    assert column(sheet, "Params (config)") == [5, "7B", None]
-    assert column(sheet, "method (config)") == [None, "x", None]
+    assert column(sheet, "Params (key)") == [5, "7B", None]
+    assert column(sheet, "method (key)") == [None, "x", None]
 
 
 def test_any_dataset_name_gives_a_sheet_of_its_own(tables, workbook):

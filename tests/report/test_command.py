@@ -87,7 +87,7 @@ def test_aliases_from_the_options_file_join_filters_and_hide_no_value(tmp_path, 
     options.write_text('[aliases]\nNet = ["Encoder"]\n')
     write_report(tables.publish(tmp_path / "data"), out, "--config", options)
     found = texts(read(out / board_file("a.test/b")), ".filters option")
-    assert found == ["All", "BERT (1)", "ViT (1)", "ViT; Encoder=BERT (1)"]
+    assert found == ["All", "BERT (1)", "Net=ViT; Encoder=BERT (1)", "ViT (1)"]
 
 
 def test_changes_are_newest_first_with_the_parser_apart(report):
@@ -169,7 +169,7 @@ def test_a_damaged_snapshot_leaves_the_earlier_report_whole(own_data, out):
 def test_a_report_is_not_written_into_its_snapshot(own_data):
     outcome = run("report", "--data", own_data, "-o", own_data / "latest" / "report")
     assert outcome.code == 2
-    assert "inside the snapshot" in outcome.err
+    assert "inside a snapshot" in outcome.err
 
 
 def test_a_missing_data_folder_gets_one_line_and_no_report(tmp_path, out):

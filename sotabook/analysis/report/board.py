@@ -4,20 +4,18 @@ import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sotabook.analysis.keys import KeyNames
-from sotabook.analysis.report.issues import Issues, is_doubt
+from sotabook.analysis.board import Board, Entry
+from sotabook.analysis.issues import is_doubt
 from sotabook.analysis.report.settings import Key, Value, board_keys
-from sotabook.output.exports.boards import Entry, JoinedBoard
 from sotabook.output.tables import BenchmarkRow, IssueRow, MetricRow, PaperRow, ResultRow, ScoreRow
 
 KEY_COLUMNS = 6  # the keys after these share one column
-
-_DATE_LENGTHS = {"year": len("2019"), "month": len("2019-03")}
 
 
 @dataclass(frozen=True)
 class TableRow:
     result: ResultRow
+    date: str | None
     scores: list[ScoreRow | None]  # one for each of the board's `columns`
     settings: dict[int, Value]  # by position in the board's `keys`
     paper: PaperRow | None
@@ -27,14 +25,6 @@ class TableRow:
     @property
     def is_flagged(self) -> bool:
         return any(map(is_doubt, self.issues))
-
-    @property
-    def date(self) -> str | None:
-        """No more exact than the source states it."""
-        if self.result.result_date is None:
-            return None
-        length = _DATE_LENGTHS.get(self.result.date_precision or "day")
-        return self.result.result_date.isoformat()[:length]
 
 
 @dataclass(frozen=True)
@@ -83,34 +73,26 @@ class Listing:
     warnings: int
 
 
-def board_page(
-    board: JoinedBoard, names: KeyNames, papers: Mapping[str, PaperRow], issues: Issues
-) -> BoardPage:
-    metrics = list(board.metrics.values())
+def board_page(board: Board, papers: Mapping[str, PaperRow]) -> BoardPage:
+    metrics = board.metrics
     columns = [position for position, metric in enumerate(metrics) if metric.loaded]
     loaded = [metrics[position].metric for position in columns]
-    keys = board_keys([entry.configs for entry in board.entries], names)
+    keys = board_keys(board)
     varying = [key for key in keys if not key.is_shared]
     rows = [_row(entry, loaded, papers) for entry in board.entries]
     for key_position, key in enumerate(varying):
         for position, value in key.values.items():
             rows[position].settings[key_position] = value
 
-    pages = dict.fromkeys(score.page_url for entry in board.entries for score in entry.scores)
-    of_result = {row.result.result_id: row.issues for row in rows}
-    of_board: list[IssueRow] = []
-    for issue in issues.concerning(board.benchmark.benchmark_id, pages):
-        of_result.get(issue.result_id or "", of_board).append(issue)
-
     return BoardPage(
         benchmark=board.benchmark,
-        source_url=board.benchmark.url or next(iter(pages), None),
+        source_url=board.benchmark.url or next(iter(board.page_urls), None),
         metrics=metrics,
         columns=columns,
         keys=varying,
         shared_keys=[key for key in keys if key.is_shared],
         rows=sorted(rows, key=lambda row: _rank(row) or len(rows) + 1),
-        issues=of_board,
+        issues=board.issues,
     )
 
 
@@ -138,9 +120,9 @@ def listing(page: BoardPage) -> Listing:
 
 def _row(entry: Entry, metrics: list[str], papers: Mapping[str, PaperRow]) -> TableRow:
     result = entry.result
-    scores = {score.metric: score for score in entry.scores}
+    scores = [entry.scores.get(name) for name in metrics]
     origin = None if result.from_origin_paper else papers.get(result.origin_paper_id or "")
-    return TableRow(result, [scores.get(name) for name in metrics], {}, entry.paper, origin, [])
+    return TableRow(result, entry.stated_date, scores, {}, entry.paper, origin, entry.issues)
 
 
 def _rank(row: TableRow) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from sotabook.analysis.report.issues import Issues, is_doubt
+from sotabook.analysis.issues import Issues, is_doubt
 from sotabook.errors import DataFolderError
 from sotabook.output.last_run import LastRun, read_last_run
 from sotabook.output.tables import IssueRow, PageRow

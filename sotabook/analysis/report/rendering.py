@@ -1,6 +1,5 @@
 """The templates, with the rules that keep scraped text from being anything but text."""
 
-import datetime as dt
 import hashlib
 import math
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import jinja2
 
 from sotabook.analysis.report.board import KEY_COLUMNS
+from sotabook.analysis.wording import moment
 from sotabook.output.snapshots import Manifest
 from sotabook.text import counted, printable
 from sotabook.urls import is_web_url
@@ -34,7 +34,10 @@ class Renderer:
             manifest=manifest, KEY_COLUMNS=KEY_COLUMNS, ROWS_AT_ONCE=ROWS_AT_ONCE
         )
         self._templates.filters.update(
-            board_file=board_file, counted=counted, digits="{:,}".format, moment=_moment
+            board_file=board_file,
+            counted=counted,
+            digits="{:,}".format,
+            moment=lambda time: time and moment(time),
         )
         self._templates.tests.update(web_url=is_web_url, numeral=_is_numeral)
 
@@ -54,10 +57,6 @@ def _visible(value: object) -> object:
     if type(value) is str and not value.isprintable():  # a macro's markup is a subclass
         return printable(value.translate(_BREAKS))
     return "" if value is None else value
-
-
-def _moment(time: dt.datetime | None) -> str | None:
-    return f"{time.astimezone(dt.UTC):%Y-%m-%d %H:%M} UTC" if time else None
 
 
 def _is_numeral(text: str | None) -> bool:

@@ -1,12 +1,11 @@
 """A board's configuration keys, as columns, filters and chart axes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sotabook.analysis.keys import KeyNames, Setting
-from sotabook.output.tables import ConfigRow
+from sotabook.analysis.board import Board
+from sotabook.analysis.keys import Setting
 
 
 class Value(NamedTuple):
@@ -37,26 +36,19 @@ class Key:
         return len(self.values) > 1 and len(self.choices) == 1 and not self.missing
 
 
-def board_keys(configs: Sequence[Sequence[ConfigRow]], names: KeyNames) -> list[Key]:
-    """The keys among each result's configuration rows, the most used first."""
-    by_spelling: defaultdict[str, list[tuple[int, Setting]]] = defaultdict(list)
-    for position, rows in enumerate(configs):
-        for row in rows:
-            if row.value_text is not None:
-                setting = Setting(row.key, row.value_text, row.value_number, row.unit)
-                by_spelling[row.key].append((position, setting))
-    by_key: defaultdict[str, list[tuple[int, Setting]]] = defaultdict(list)
-    for spelling, uses in by_spelling.items():
-        by_key[names.identity(spelling)] += uses
-    keys = [_key(identity, uses, len(configs)) for identity, uses in by_key.items()]
+def board_keys(board: Board) -> list[Key]:
+    """The most used key first."""
+    uses: defaultdict[str, dict[int, Setting]] = defaultdict(dict)
+    for position, entry in enumerate(board.entries):
+        for key in entry.settings:
+            if setting := entry.setting(key):
+                uses[key][position] = setting
+    count = len(board.entries)
+    keys = [_key(key, name, uses[key], count) for key, name in board.key_labels().items()]
     return sorted(keys, key=lambda key: key.missing)
 
 
-def _key(identity: str, uses: list[tuple[int, Setting]], result_count: int) -> Key:
-    settings: dict[int, Setting] = {}
-    for position, setting in uses:
-        earlier = settings.get(position)
-        settings[position] = _joined(earlier, setting) if earlier else setting
+def _key(identity: str, name: str, settings: dict[int, Setting], result_count: int) -> Key:
     units = Counter(each.unit for each in settings.values() if each.number is not None)
     unit = units.most_common(1)[0][0] if units else None
     distinct = sorted(dict.fromkeys(settings.values()), key=lambda setting: setting.identity)
@@ -67,20 +59,13 @@ def _key(identity: str, uses: list[tuple[int, Setting]], result_count: int) -> K
     values = {position: value_of[setting] for position, setting in settings.items()}
     return Key(
         id=identity,
-        name=Counter(setting.key for _, setting in uses).most_common(1)[0][0],
+        name=name,
         unit=unit,
         values=values,
         choices=list(choices.values()),
         counts=Counter(value.id for value in values.values()),
         missing=result_count - len(values),
     )
-
-
-def _joined(first: Setting, second: Setting) -> Setting:
-    """A result may state one key under two names. Where they disagree, both are shown."""
-    if first.identity == second.identity:
-        return first
-    return Setting(first.key, f"{first.text}; {second.key}={second.text}", None, None)
 
 
 def _value(setting: Setting, main_unit: str | None) -> Value:

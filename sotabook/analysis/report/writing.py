@@ -1,25 +1,21 @@
 """Writes the report: a page for each board as it streams past, then the pages about them all."""
 
-import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
+from sotabook.analysis.board import Board
+from sotabook.analysis.issues import Issues
 from sotabook.analysis.keys import Aliases, KeyNames
 from sotabook.analysis.report.board import board_page, listing
 from sotabook.analysis.report.changes import RecentChanges
 from sotabook.analysis.report.health import crawl_health
-from sotabook.analysis.report.issues import Issues
 from sotabook.analysis.report.rendering import BOARDS, Renderer, board_file
-from sotabook.errors import UsageError
-from sotabook.output.exports.boards import joined_boards
-from sotabook.output.exports.destination import LISTING, new_folder
-from sotabook.output.exports.reading import SnapshotReader
+from sotabook.output.board_stream import joined_boards
+from sotabook.output.destination import REPORT, new_folder
+from sotabook.output.reader import SnapshotReader
 from sotabook.output.snapshots import SnapshotFolder
-from sotabook.output.tables import ChangeRow, IssueRow, PageRow, PaperRow, Row
-
-AnyRow = TypeVar("AnyRow", bound=Row)
+from sotabook.output.tables import ChangeRow, IssueRow, PageRow
 
 INDEX = "index.html"
 _ASSETS = Path(__file__).with_name("assets")
@@ -34,22 +30,20 @@ def write_report(
     on_board: Callable[[], object],
 ) -> None:
     """Put the report at `path`, whole, in place of nothing but an earlier report."""
-    _check_target(snapshot, path)
     reader = SnapshotReader(snapshot, benchmark_ids)
     names = KeyNames(aliases)
-    issues = Issues(_records(reader, "issues", IssueRow))
-    papers = {paper.paper_id: paper for paper in _records(reader, "papers", PaperRow)}
-    changes = RecentChanges(_records(reader, "changes", ChangeRow))
+    issues = Issues(reader.rows("issues", IssueRow))
+    changes = RecentChanges(reader.rows("changes", ChangeRow))
     # A failed index page belongs to no board, yet says that boards may be missing.
-    health = crawl_health(data, _records(SnapshotReader(snapshot), "pages", PageRow), issues)
+    health = crawl_health(data, SnapshotReader(snapshot).rows("pages", PageRow), issues)
 
-    with new_folder(path) as folder:
+    with new_folder(path, REPORT) as folder:
         _copy_assets(folder / _ASSETS.name)
         (folder / BOARDS).mkdir()
         renderer = Renderer(folder, snapshot.manifest)
         listings = []
         for board in joined_boards(reader):
-            page = board_page(board, names, papers, issues)
+            page = board_page(Board(board, issues, names), reader.papers)
             renderer.write("board.html", board_file(board.benchmark.benchmark_id), board=page)
             listings.append(listing(page))
             changes.learn_methods(board)
@@ -63,15 +57,6 @@ def write_report(
         )
 
 
-def _check_target(snapshot: SnapshotFolder, path: Path) -> None:
-    if Path(os.path.realpath(path)).is_relative_to(snapshot.path):
-        raise UsageError(f"{path} is inside the snapshot, which must not change; choose another -o")
-    if (path / LISTING).is_file() and not (path / BOARDS).is_dir():
-        raise UsageError(
-            f"{path} holds an export, not a report; name a new or empty folder with -o"
-        )
-
-
 def _copy_assets(target: Path) -> None:
     """Contents only: with the modes of a read-only install, the report could not be replaced."""
     for source in _ASSETS.rglob("*"):
@@ -79,7 +64,3 @@ def _copy_assets(target: Path) -> None:
             copy = target / source.relative_to(_ASSETS)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, copy)
-
-
-def _records(reader: SnapshotReader, table: str, row_type: type[AnyRow]) -> Iterator[AnyRow]:
-    return (row_type(**row) for row in reader.rows(table))

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from sotabook.output.exports.cells import CONTROL_CHARACTER, escape_controls
-from sotabook.output.exports.reading import SnapshotReader
 from sotabook.output.exports.summary import Note, Summary
+from sotabook.output.reader import SnapshotReader
 from sotabook.output.schema import TABLES
 from sotabook.output.spreadsheet import FORMULA_START, as_text
 
@@ -17,7 +17,7 @@ _DEFUSED = Note("cell", "An apostrophe in front keeps {} from running as a formu
 
 
 def write(reader: SnapshotReader, folder: Path) -> Summary:
-    summary = reader.summary()
+    summary = Summary.of_all(reader)
     without_header = pyarrow.csv.WriteOptions(include_header=False)
     for name, table in TABLES.items():
         with (folder / f"{name}.csv").open("wb") as file:

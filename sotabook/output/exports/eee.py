@@ -7,9 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from sotabook.output.exports.boards import Entry, JoinedBoard, joined_boards
-from sotabook.output.exports.reading import SnapshotReader
+from sotabook.output.board_stream import joined_boards
 from sotabook.output.exports.summary import Note, Summary
+from sotabook.output.joined import JoinedBoard, JoinedResult
+from sotabook.output.reader import SnapshotReader
 from sotabook.output.tables import BenchmarkRow, MetricRow, ScoreRow
 from sotabook.urls import is_web_url
 
@@ -34,7 +35,7 @@ def write(reader: SnapshotReader, folder: Path) -> Summary:
         results_before = summary.results
         collection = _folder_name(board.benchmark.benchmark_id)
         for entry in board.entries:
-            scores = [score for score in entry.scores if _fits(score, board, summary)]
+            scores = [score for score in entry.scores.values() if _fits(score, board, summary)]
             if not scores:
                 summary.notes[_NO_SCORE] += 1
                 continue
@@ -80,15 +81,14 @@ def _folder_name(text: str) -> str:
     return f"{name}-{hashlib.sha256(spelled.encode()).hexdigest()[:8]}".lstrip("-")
 
 
-def _stable_uuid(entry: Entry) -> uuid.UUID:
+def _stable_uuid(entry: JoinedResult) -> uuid.UUID:
     """Shaped as version 4, which the validator asks for, but the same in every export."""
     identity = msgspec.json.encode([entry.result.benchmark_id, entry.result.result_id])
     return uuid.UUID(bytes=hashlib.sha256(identity).digest()[:16], version=4)
 
 
-def _source_metadata(benchmark: BenchmarkRow, entry: Entry) -> dict[str, object]:
+def _source_metadata(benchmark: BenchmarkRow, entry: JoinedResult) -> dict[str, object]:
     result, paper = entry.result, entry.paper
-    date_length = {"year": 4, "month": 7}.get(result.date_precision or "")
     return {
         "source_name": benchmark.title,
         "source_type": "documentation",
@@ -98,7 +98,7 @@ def _source_metadata(benchmark: BenchmarkRow, entry: Entry) -> dict[str, object]
         "additional_details": _details(
             benchmark_id=result.benchmark_id,
             result_id=result.result_id,
-            result_date=result.result_date and result.result_date.isoformat()[:date_length],
+            result_date=entry.stated_date,
             affiliation=result.affiliation,
             citation=result.citation,
             paper_title=paper and paper.title,
@@ -110,14 +110,14 @@ def _source_metadata(benchmark: BenchmarkRow, entry: Entry) -> dict[str, object]
     }
 
 
-def _model_info(entry: Entry, model_id: str) -> dict[str, object]:
+def _model_info(entry: JoinedResult, model_id: str) -> dict[str, object]:
     details = _details(
         deployment_type=_UNKNOWN, model_availability=_UNKNOWN, code_url=entry.result.code_url
     )
     return {"name": entry.result.method, "id": model_id, "additional_details": details}
 
 
-def _evaluation(board: JoinedBoard, entry: Entry, score: ScoreRow) -> dict[str, object]:
+def _evaluation(board: JoinedBoard, entry: JoinedResult, score: ScoreRow) -> dict[str, object]:
     # `± 0.2` stays a detail: the schema's own fields would say what kind of spread it is.
     details = _details(
         value_text=score.value_text, uncertainty=score.uncertainty, page_url=score.page_url

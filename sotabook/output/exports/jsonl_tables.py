@@ -4,8 +4,8 @@ from pathlib import Path
 
 import msgspec
 
-from sotabook.output.exports.reading import SnapshotReader, python_columns
 from sotabook.output.exports.summary import Summary
+from sotabook.output.reader import SnapshotReader, python_columns
 from sotabook.output.schema import TABLES
 
 # JSON allows these in a string, but `str.splitlines` and its kin end a line at them.
@@ -22,4 +22,4 @@ def write(reader: SnapshotReader, folder: Path) -> Summary:
                 for mark, escape in _LINE_BREAKS.items():
                     lines = lines.replace(mark, escape)
                 file.write(lines)
-    return reader.summary()
+    return Summary.of_all(reader)

@@ -11,9 +11,10 @@ from pathlib import Path
 
 from msgspec.json import encode
 
-from sotabook.output.exports.boards import Entry, JoinedBoard, joined_boards
-from sotabook.output.exports.reading import SnapshotReader
+from sotabook.output.board_stream import joined_boards
 from sotabook.output.exports.summary import Note, Summary
+from sotabook.output.joined import JoinedBoard, JoinedResult
+from sotabook.output.reader import SnapshotReader
 from sotabook.output.tables import ScoreRow
 from sotabook.urls import is_web_url
 
@@ -33,7 +34,7 @@ _WIDENED = Note("date", "The form knows only days, so the first day stands in fo
 
 
 def write(reader: SnapshotReader, file: Path) -> Summary:
-    summary = reader.summary()
+    summary = Summary.of_all(reader)
     # Readers keep one entry a task name, but boards arrive by ID: so they wait on disk.
     places: dict[str, list[tuple[int, int]]] = defaultdict(list)
     with tempfile.TemporaryFile(dir=file.parent) as waiting, _open(file, "wb") as out:
@@ -99,9 +100,9 @@ def _dataset(board: JoinedBoard, summary: Summary) -> dict[str, object]:
     }
 
 
-def _row(entry: Entry, summary: Summary) -> dict[str, object]:
+def _row(entry: JoinedResult, summary: Summary) -> dict[str, object]:
     result, paper = entry.result, entry.paper
-    values = {score.metric: written_value(score) for score in entry.scores}
+    values = {metric: written_value(score) for metric, score in entry.scores.items()}
     row: dict[str, object] = {
         "model_name": result.method,
         "metrics": values,
@@ -111,7 +112,9 @@ def _row(entry: Entry, summary: Summary) -> dict[str, object]:
         "code_links": _links("Code", result.code_url),
         "model_links": [],
     }
-    summary.notes[_RESPELLED] += sum(values[one.metric] != one.value_text for one in entry.scores)
+    summary.notes[_RESPELLED] += sum(
+        values[name] != entry.scores[name].value_text for name in values
+    )
     summary.notes[_WIDENED] += result.date_precision in ("month", "year")
     if result.config_json:
         # sota-extractor refuses any key that it does not know, so a link's title must carry this.

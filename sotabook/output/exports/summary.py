@@ -2,8 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from sotabook.output.reader import SnapshotReader
 from sotabook.text import counted
 
 
@@ -20,6 +21,11 @@ class Summary:
     results: int = 0
     scores: int = 0
     notes: Counter[Note] = field(default_factory=Counter)
+
+    @classmethod
+    def of_all(cls, reader: SnapshotReader) -> Self:
+        """For an export that leaves nothing out."""
+        return cls(reader.count("benchmarks"), reader.count("results"), reader.count("scores"))
 
     def totals(self) -> str:
         benchmarks = counted(self.benchmarks, "benchmark")

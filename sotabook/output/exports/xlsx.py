@@ -9,10 +9,12 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from sotabook.errors import SotabookError
-from sotabook.output.exports.boards import Entry, JoinedBoard, joined_boards
-from sotabook.output.exports.reading import SnapshotReader, python_columns
+from sotabook.output.board_stream import joined_boards
 from sotabook.output.exports.sheets import MAX_COLUMNS, MAX_ROWS, SheetWriter
 from sotabook.output.exports.summary import Note, Summary
+from sotabook.output.headers import free_header
+from sotabook.output.joined import JoinedBoard, JoinedResult
+from sotabook.output.reader import SnapshotReader, python_columns
 from sotabook.output.schema import TABLES
 from sotabook.output.tables import ConfigRow
 
@@ -32,7 +34,7 @@ _TOO_WIDE = Note("board", "More columns than Excel allows left {} without a shee
 
 def write(reader: SnapshotReader, file: Path) -> Summary:
     _refuse_long_tables(reader)
-    summary = reader.summary()
+    summary = Summary.of_all(reader)
     options = {"constant_memory": True, "tmpdir": str(file.parent), "use_zip64": True}
     workbook = xlsxwriter.Workbook(str(file), options)
     created = reader.folder.manifest.created_at.replace(tzinfo=None)
@@ -100,21 +102,19 @@ def _add_boards(sheets: SheetWriter, reader: SnapshotReader, summary: Summary) -
 
 def _headers(metrics: list[str], keys: list[str]) -> list[str]:
     taken = {"method", *_TRAILING}
-    headers = ["method"]
-    for kind, names in (("metric", metrics), ("config", keys)):
-        for header in names:
-            while not header or header in taken:
-                header = f"{header} ({kind})"
-            taken.add(header)
-            headers.append(header)
-    return headers + _TRAILING
+    return [
+        "method",
+        *(free_header(name, "metric", taken) for name in metrics),
+        *(free_header(name, "key", taken) for name in keys),
+        *_TRAILING,
+    ]
 
 
 def _board_rows(board: JoinedBoard, metrics: list[str], keys: list[str]) -> Iterator[list[object]]:
     for entry in board.entries:
         scores = {
             score.metric: score.value_text if score.value is None else score.value
-            for score in entry.scores
+            for score in entry.scores.values()
         }
         settings = {config.key: _setting(config) for config in entry.configs}
         yield [
@@ -135,7 +135,7 @@ def _setting(config: ConfigRow) -> float | str | None:
     )
 
 
-def _trailing_cells(entry: Entry) -> list[object]:
+def _trailing_cells(entry: JoinedResult) -> list[object]:
     result, paper = entry.result, entry.paper
     title, url = (paper.title, paper.url) if paper else (None, None)
     return [result.result_date, title, url, result.code_url, result.result_id, result.benchmark_id]

@@ -12,7 +12,7 @@ import click
 import msgspec
 
 from sotabook.analysis.answer import Answer
-from sotabook.cli.layout import cell_text, lay_out, wrap
+from sotabook.cli.printing.layout import cell_text, lay_out, wrap
 from sotabook.output.spreadsheet import as_text
 from sotabook.text import printable
 

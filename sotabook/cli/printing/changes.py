@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from sotabook.cli.printing import print_lines, print_rows
+from sotabook.cli.printing.rows import print_lines, print_rows
 from sotabook.text import printable
 
 Change = dict[str, Any]

@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from sotabook.analysis.board import Board, Entry, Metric
-from sotabook.analysis.compare import Comparison, warnings_of
-from sotabook.cli.printing import print_answer, print_lines, print_notes, print_rows
+from sotabook.analysis.board import Board, Entry
+from sotabook.analysis.compare import Comparison
+from sotabook.analysis.notes import warning_lines
+from sotabook.cli.printing.rows import print_answer, print_lines, print_notes, print_rows
+from sotabook.output.tables import MetricRow
 
 _LEFT_TO_CSV_AND_JSON = {
     "metric",
@@ -18,7 +20,6 @@ _LEFT_TO_CSV_AND_JSON = {
     "benchmark_id",
     "board_notes",
 }
-_DATE_LENGTHS = {"year": len("2024"), "month": len("2024-03")}
 
 
 def print_comparison(board: Board, comparison: Comparison, output_format: str) -> None:
@@ -26,7 +27,7 @@ def print_comparison(board: Board, comparison: Comparison, output_format: str) -
     if output_format != "table":
         print_answer(answer, output_format)
         return
-    print_lines([board.title, board.benchmark_id, *_metric_line(comparison.metric)])
+    print_lines([board.benchmark.title, board.benchmark_id, *_metric_line(comparison.metric)])
     rows = [
         _readable(row, entry, comparison)
         for row, entry in zip(answer.rows, comparison.entries, strict=True)
@@ -39,26 +40,25 @@ def print_comparison(board: Board, comparison: Comparison, output_format: str) -
     if rows:
         print_lines([""])
         print_rows(rows, output_format, columns)
-    print_notes(warnings_of(comparison.entries) + answer.notes, output_format)
+    print_notes(warning_lines(comparison.entries) + answer.notes, output_format)
 
 
-def _metric_line(metric: Metric | None) -> list[str]:
+def _metric_line(metric: MetricRow | None) -> list[str]:
     if metric is None:
         return []
     unit = f" ({metric.unit})" if metric.unit else ""
     direction = {True: "higher is better", False: "lower is better", None: "direction unknown"}
-    return [f"{metric.name}{unit}: {direction[metric.higher_is_better]}"]
+    return [f"{metric.metric}{unit}: {direction[metric.higher_is_better]}"]
 
 
 def _readable(row: dict[str, Any], entry: Entry, comparison: Comparison) -> dict[str, Any]:
     """Values as the page wrote them, dates no more exact than stated, and warnings by code."""
     row = row | {
-        column: entry.scores[metric].text
+        column: entry.scores[metric].value_text
         for column, metric in comparison.metric_columns.items()
         if metric in entry.scores
     }
-    if entry.result_date and entry.date_precision in _DATE_LENGTHS:
-        row["result_date"] = entry.result_date.isoformat()[: _DATE_LENGTHS[entry.date_precision]]
+    row["result_date"] = entry.stated_date
     row["warnings"] = list(dict.fromkeys(issue.code for issue in entry.warnings))
     if comparison.group_columns is not None:
         row["tied"] = "tied" if row["tied"] else None

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,8 +11,10 @@ import pyarrow.parquet as pq
 
 from sotabook.errors import DataFolderError
 from sotabook.output.arrow import arrow_schema
-from sotabook.output.exports.summary import Summary
 from sotabook.output.snapshots import SnapshotFolder
+from sotabook.output.tables import PaperRow, Row
+
+AnyRow = TypeVar("AnyRow", bound=Row)
 
 _BATCH_ROWS = 10_000
 
@@ -49,20 +51,19 @@ class SnapshotReader:
                 f"{path} cannot be read ({error}); `sotabook build` makes a new snapshot"
             ) from error
 
-    def rows(self, table: str, columns: list[str] | None = None) -> Iterator[dict[str, Any]]:
-        for batch in self.batches(table, columns):
-            names = batch.schema.names
-            for values in zip(*python_columns(batch), strict=True):
-                yield dict(zip(names, values, strict=True))
+    def rows(self, table: str, row_type: type[AnyRow]) -> Iterator[AnyRow]:
+        for batch in self.batches(table):
+            yield from map(row_type, *python_columns(batch))
+
+    @cached_property
+    def papers(self) -> dict[str, PaperRow]:
+        """Held whole, since they are in another order than the boards."""
+        return {paper.paper_id: paper for paper in self.rows("papers", PaperRow)}
 
     def count(self, table: str) -> int:
         if self._ids is None:
             return self.folder.manifest.tables[table].rows
         return sum(len(batch) for batch in self.batches(table, arrow_schema(table).names[:1]))
-
-    def summary(self) -> Summary:
-        """The summary of an export that leaves nothing out."""
-        return Summary(self.count("benchmarks"), self.count("results"), self.count("scores"))
 
     def _row_groups(self, file: pq.ParquetFile) -> Iterator[int]:
         """The row groups whose statistics do not rule out every chosen benchmark."""

@@ -13,6 +13,7 @@ from sotabook.text import printable
 
 _GAP = "  "
 _NARROWEST_TEXT = 14  # below this, wrapped text is harder to read than a second panel
+_PANELS_ALWAYS_READABLE = 3
 _LONGEST_WHOLE_WORD = 26  # room for a result's or a paper's ID
 _NUMBER = re.compile(r"[-+−<>~]?[\d.,]*+(?<=[\d.,])(?:[eE][-+]?\d++)?\S{0,3}(?: ?± ?[\d.]++%?)?")
 _PIECES = re.compile(r"[^-/_]*+[-/_]?")
@@ -44,11 +45,21 @@ def cell_text(value: object) -> str:
 def lay_out(
     headers: Sequence[str], rows: Sequence[Sequence[object]], width: int | None
 ) -> Iterator[str]:
-    """The table's lines. Columns that cannot share `width` go to further panels below."""
+    """The table's lines. Columns that cannot share `width` go to further panels below.
+
+    A few rows that would take many panels are listed one after the other, a line a column.
+    """
     columns = [_column(name, [row[at] for row in rows]) for at, name in enumerate(headers)]
     if not columns:
         return
-    for number, panel in enumerate(_panels(columns, width) if width else [columns]):
+    panels = _panels(columns, width) if width else [columns]
+    if 0 < len(rows) <= len(panels) - _PANELS_ALWAYS_READABLE:
+        for number, row in enumerate(rows):
+            if number:
+                yield ""
+            yield from lay_out(["column", "value"], list(zip(headers, row, strict=True)), width)
+        return
+    for number, panel in enumerate(panels):
         if number:
             yield ""
         widths = _widths(panel, width)

@@ -1,0 +1,54 @@
+"""What a reader must know before quoting a number."""
+
+from collections.abc import Iterable
+
+from sotabook.analysis.board import Board, Entry
+from sotabook.analysis.wording import listing
+from sotabook.output.tables import IssueRow, MetricRow
+
+_QUOTED = 3  # messages of one code
+
+
+def board_notes(board: Board, used: list[MetricRow], entries: list[Entry]) -> list[str]:
+    notes = []
+    if not entries:
+        notes.append("no result fits the filters" if board.entries else "the board has no results")
+    if partial := [row.metric for row in used if not row.complete]:
+        notes.append(
+            f"incomplete: not all of {listing(partial)} was read, so the best may be missing"
+        )
+    if missing := [row.metric for row in board.metrics if not row.loaded]:
+        notes.append(f"incomplete: the scores of {listing(missing)} are not loaded")
+    if not (board.benchmark.complete or partial or missing):
+        notes.append("incomplete: some pages of this board are missing or out of date")
+    return notes + issue_lines(board.issues)
+
+
+def issue_lines(issues: Iterable[IssueRow]) -> list[str]:
+    return _by_code((issue.code, issue.message) for issue in issues)
+
+
+def warning_lines(entries: Iterable[Entry]) -> list[str]:
+    """For a place below the rows, where each message must name its method."""
+    return _by_code(
+        (issue.code, _naming(entry.result.method, issue.message))
+        for entry in entries
+        for issue in entry.warnings
+    )
+
+
+def _naming(method: str, message: str) -> str:
+    return message if method in message else f"{method}: {message}"
+
+
+def _by_code(issues: Iterable[tuple[str, str]]) -> list[str]:
+    """One line a code, so that a hundred issues of one kind do not bury the others."""
+    messages: dict[str, dict[str, None]] = {}
+    for code, message in issues:
+        messages.setdefault(code, {})[message] = None
+    lines = []
+    for code, texts in messages.items():
+        hidden = len(texts) - _QUOTED
+        more = [f"and {hidden:,} more in the `issues` table"] if hidden > 0 else []
+        lines.append(f"{code}: {'; '.join([*list(texts)[:_QUOTED], *more])}")
+    return lines
