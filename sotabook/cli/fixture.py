@@ -57,7 +57,10 @@ def add(page: str, name: str | None, url: str | None, root: Path) -> None:
 @_folder_option
 @config_option
 def update(names: tuple[str, ...], root: Path) -> None:
-    """Rewrite the expected files, of all cases or the named ones, for review."""
+    """Rewrite the expected files, for review.
+
+    Without a NAME, those of all cases.
+    """
     from sotabook.pipeline.fixtures import find_fixtures
 
     if not root.is_dir():
