@@ -57,6 +57,7 @@ _DERIVED = re.compile(
 _COMPLEMENT = re.compile(
     rf"(?:^|\()1(?:00)? ?[-−–/] ?(?:{_BETTER_HIGH.pattern}|{_BETTER_LOW.pattern})"  # 1 - WER
 )
+_ONE_WORD_IN_BRACKETS = re.compile(r"^[^(@]*+\([a-z][a-z0-9.]*+\)$")
 _CONDITION = re.compile(r"[(\[]|(?<=@)|_(?:at|on|with)_")
 
 
@@ -83,7 +84,7 @@ def known_direction(metric: str) -> bool | None:
 
 def is_derived(metric: str) -> bool:
     """Whether the name is that of a difference, spread or complement of some other metric."""
-    name = metric.casefold()
+    name = metric.removeprefix("DROP").casefold()  # in capitals and in front, it is a dataset
     return bool(_DERIVED.search(name) or _COMPLEMENT.search(name))
 
 
@@ -93,7 +94,9 @@ def _known_direction(metric: str) -> bool | None:
         return None
     name = re.sub(r"[\s/-]+", "_", metric.casefold())
     # In `FPR at 95% recall` and `Error (at best F1)`, the metric comes before its condition.
-    for part in (_CONDITION.split(name, maxsplit=1)[0], name):
+    subject = _CONDITION.split(name, maxsplit=1)[0]
+    # In `Spelling errors (F1)` it may as well be the word in brackets.
+    for part in (name,) if _ONE_WORD_IN_BRACKETS.search(name) else (subject, name):
         high, low = bool(_BETTER_HIGH.search(part)), bool(_BETTER_LOW.search(part))
         if high or low:
             return None if high and low else high

@@ -42,6 +42,7 @@ _POWER_OF_TEN = re.compile(r" ?(?:[x×*·]|\\times) ?10(?:\^([-+]?[0-9]+)|([⁻�
 # After a whole number a raised digit may be a power, so it counts as a footnote only after others.
 _FOOTNOTE = re.compile(r"(?:(\.[0-9]+|%) ?[⁰¹²³⁴-⁹]+|[ᵃᵇᶜᵈᵉ]| ?\[\^?(?:[0-9]{1,3}|[a-z])\])$")
 _GAIN = re.compile(r" ?(?:\( ?[-+↑↓] ?[0-9.]+ ?%? ?[↑↓]?\)|[↑↓](?: ?[0-9.]+%?)?)$")
+_PARTING_SLASH = re.compile(r"(?i)(?:(?<!\bn)/|/(?!a\b))(?![^()]*+\))")
 _QUANTITY = re.compile(
     r"(?P<currency>[$€£¥])?(?P<sign>[-+]?)(?P<digits>[0-9.,']+)(?P<exponent>[eE][-+]?[0-9]{1,3})?"
     r" ?(?P<suffix>.*)"
@@ -57,10 +58,10 @@ _MAGNITUDES = {
     "亿": 8,
 }
 _UNIT = re.compile(
-    r"[%‰°x×$€£¥]|[nµum]?s|[mck]m|[kmM]?[WJ]|k?Wh|[kMG]?Hz|dB|px|pp|h"
+    r"[%‰°x×$€£¥]|[nµum]?s|[mck]m|[kmM]?[WJ]|k?Wh|[kMG]?Hz|dB|px|pp|h|[毫微]?秒"
     r"|(?i:[kmgt]i?b(?:/s)?|[kmgtp]?(?:flops?|macs?)|fps|bp[bcdp]|bits?|bytes?|nats?|pts|points?"
     r"|m?secs?|seconds?|mins?|minutes?|hrs?|hours?|days?|epochs?|steps?|tokens?|params"
-    r"|[a-z]+/(?:s|sec))"
+    r"|[a-z]+/(?:s|sec)|m?s/[a-z]+)"
 )
 
 
@@ -102,15 +103,20 @@ def uses_decimal_comma(texts: Iterable[str]) -> bool | None:
 
 def split_values(header: str, text: str) -> list[tuple[str, str]] | None:
     """Pair `85.2/90.1` with the metrics of `EM/F1`; None unless each part has a name."""
-    if "/" not in text or len(text) > 4 * _LONGEST:
-        return None
-    parts = [part.strip() for part in re.split(r"(?i)(?<!\bn)/|/(?!a\b)", text)]
+    parts = slash_parts(text)
     names = metric_names(header)
     if len(parts) < 2 or len(parts) != len(names):
         return None
     if any(read_value(part) == _NO_NUMBER for part in parts):
         return None
     return list(zip(names, parts, strict=True))
+
+
+def slash_parts(text: str) -> list[str]:
+    """The text between slashes. That of `N/A` parts nothing, nor does one inside brackets."""
+    if "/" not in text or len(text) > 4 * _LONGEST:
+        return [text]
+    return [part.strip() for part in _PARTING_SLASH.split(text)]
 
 
 @lru_cache(maxsize=16_384)

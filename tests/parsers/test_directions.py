@@ -30,6 +30,7 @@ def test_the_page_speaks_before_the_list_of_known_metrics(header, expected):
     [
         *("Top-1 Acc", "top-1-acc", "F1 Score", "BLEU4", "mAP@0.5", "R@10", "Rank-1", "Mean AUC"),
         *("Mean Reciprocal Rank", "1-shot accuracy", "Error detection F1", "Recall at 1% FPR"),
+        *("DROP (F1)", "DROP (3-shot F1)", "MMLU (Acc.)"),
     ],
 )
 def test_known_to_be_better_high(metric):
@@ -49,6 +50,7 @@ def test_known_to_be_better_low(metric):
     [
         *("Score", "Params", "Rank", "Answer", "Accuracy drop", "WER reduction", "ΔF1", "1 - WER"),
         *("Self-BLEU", "Attack success rate", "F1 std", "Accuracy/Error"),
+        *("MMLU", "DROP", "F1 DROP", "Drop (F1)", "Spelling errors (F1)"),
     ],
 )
 def test_a_doubtful_name_has_no_direction(metric):

@@ -38,6 +38,9 @@ OTHER_TABLES = {
     "emissions": pipes(" | Time (GPU hours) | Carbon emitted", "Llama 7B | 184320 | 31.22"),
     "training log": pipes("Epoch | Loss | Accuracy", "1 | 0.91 | 0.62", "2 | 0.55 | 0.78"),
     "classes": pipes("Class | Precision | Recall", "cat | 0.91 | 0.88"),
+    "graph sizes": pipes(" | Cora | Citeseer", "Nodes | 2,708 | 3,327", "Density | 0.14 | 0.08"),
+    "growth in size": pipes("Model | Before | Change", "BERT | 66,955,010 | +48.5%"),
+    "every row short": pipes("Model | Calls | Recall | F1", "BERT | 91.5 | 94.5"),
     "no header": pipes("BERT | 84.5", "RoBERTa | 87.5"),
     "no rows": pipes("Model | F1"),
 }

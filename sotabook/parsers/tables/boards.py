@@ -3,16 +3,17 @@
 from dataclasses import replace
 
 from sotabook.parsers.datasets import split_dataset
-from sotabook.parsers.tables import naming, rules
+from sotabook.parsers.tables import naming, rules, words
 from sotabook.parsers.tables.grid import Grid
 from sotabook.parsers.tables.headers import find_tables
 from sotabook.parsers.tables.long_form import widen
-from sotabook.parsers.tables.orientation import has_methods_on_top, turn
+from sotabook.parsers.tables.orientation import has_methods_on_top
 from sotabook.parsers.tables.own_results import with_method_from_title
 from sotabook.parsers.tables.repairs import repair_rows
 from sotabook.parsers.tables.results import fill_board
 from sotabook.parsers.tables.roles import Role, find_roles
 from sotabook.parsers.tables.table import NotALeaderboardError, Row, Table, is_missing
+from sotabook.parsers.tables.turning import turn
 from sotabook.parsers.tables.verdict import require_leaderboard
 from sotabook.records import Board, Issue, TableRule
 from sotabook.urls import is_web_url, source_of
@@ -103,12 +104,14 @@ class Interpreter:
 
 def _by_dataset(table: Table, roles: list[Role]) -> dict[str | None, list[Row]]:
     """Scores on different datasets must not be ranked together, so each gets a board."""
-    if Role.DATASET not in roles:
+    if Role.DATASET in roles:
+        names = [cell.text for cell in table.column(roles.index(Role.DATASET))]
+    elif all(row.group and words.is_dataset(row.group) for row in table.rows):
+        names = [row.group or "" for row in table.rows]
+    else:
         return {None: table.rows}
-    column = roles.index(Role.DATASET)
     groups: dict[str | None, list[Row]] = {}
-    for row in table.rows:
-        name = row.cells[column].text
+    for row, name in zip(table.rows, names, strict=True):
         groups.setdefault(None if is_missing(name) else name, []).append(row)
     if len(groups) > _MAX_DATASETS:
         raise NotALeaderboardError(f"its rows name over {_MAX_DATASETS} different datasets")

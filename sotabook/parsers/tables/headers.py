@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from sotabook.parsers.tables import words
 from sotabook.parsers.tables.grid import BLANK, Cell, Grid
@@ -110,7 +111,8 @@ def _continues_header(rows: list[Cells], index: int) -> bool:
             (names if column and holds_numbers(cells) else corner).append(cell.text)
     if not names or any(map(is_numeric, names)):
         return False
-    if not corner or any(_heads_first_column(text) for text in corner[:2]):
+    is_below_span = any(left is right and left.text for left, right in pairwise(above[1:]))
+    if is_below_span or not corner or any(_heads_first_column(text) for text in corner[:2]):
         return True
     # Else it is a row of facts on models across the top, or a method that has no numbers yet.
     return 2 * sum(map(words.MEASURE.are_in, names)) > len(names) or corner[0] == above[0].text
@@ -167,14 +169,20 @@ def _owners(run: list[int], labels: list[int]) -> list[int]:
 
 
 def _body(rows: list[Cells], width: int) -> Iterator[Row]:
-    group = None
+    group = outer = inner = None
+    is_below_group = False
     for cells in rows:
         label = _only_text(cells)
         if label and width > 1 and _is_group_row(cells, label, width):
-            group = label[:MAX_LABEL_CHARS]
+            # Of two group rows in succession, the first also covers the later groups.
+            outer = inner if is_below_group else outer
+            inner, is_below_group = label, True
+            group = (f"{outer} / {inner}" if outer else inner)[:MAX_LABEL_CHARS]
         else:
+            is_below_group = False
             surplus = [cell for cell in cells[width:] if cell is not cells[width - 1]]
-            yield Row(cells[:width] + [BLANK] * (width - len(cells)), group, surplus)
+            lacking = max(width - len(cells), 0)
+            yield Row(cells[:width] + [BLANK] * lacking, group, surplus, lacking)
 
 
 def _is_group_row(cells: Cells, label: str, width: int) -> bool:

@@ -6,20 +6,20 @@ from dataclasses import replace
 
 from sotabook.parsers.tables import words
 from sotabook.parsers.tables.grid import BLANK, Cell
+from sotabook.parsers.tables.labelled import labelled_scores
+from sotabook.parsers.tables.roles import is_metric
 from sotabook.parsers.tables.table import (
     NotALeaderboardError,
     Row,
     Table,
     holds_numbers,
     is_missing,
+    is_numeric,
 )
 from sotabook.records import Issue
 
 _MAX_METRICS = 100
-_LABELLED_SCORE = re.compile(
-    r" ?([^\W\d][^:：()]{0,40}+)[:：] ?([-−]?\d[\d.,]*+ ?%?(?: ?± ?[\d.]++)?)(?= |$)[,;]?"
-)
-
+_SIGNS = frozenset({"", "↑", "↓", "±"})
 _SCORE_THEN_NAME = re.compile(r"(?P<score>\d++\.\d++%?) (?P<name>[A-Za-z][\w @-]{0,40}+)")
 _NAME_THEN_SCORE = re.compile(r"(?P<name>[A-Za-z][\w @-]{0,40}) (?P<score>\d++\.\d++%?)")
 
@@ -31,10 +31,20 @@ def widen(table: Table) -> Table:
     labels = table.labels
     names = _find(labels, words.METRIC_LABEL)
     values = _find(labels, words.VALUE_LABEL)
-    if names is not None and values is not None and holds_numbers(table.column(values)):
-        entries = [(row, row.cells[names].text, row.cells[values]) for row in table.rows]
-        if all(name for _, name, _ in entries):
-            return _pivot(table, entries, {names, values})
+    if (
+        names is not None
+        and values is not None
+        and holds_numbers(table.column(values))
+        and all(cell.text for cell in table.column(names))
+    ):
+        return _widen_columns(table, names, values)
+    if names is not None and (columns := _columns_of_any_metric(table, names)):
+        entries = [
+            (row, f"{labels[index]} {row.cells[names].text}", row.cells[index])
+            for row in _filled_down(table.rows, names)
+            for index in columns
+        ]
+        return _pivot(table, entries, {names, *columns})
     for index in (names, values):
         if index is not None and _has_labelled_scores(table.column(index)):
             dataset = _find(labels, words.DATASET)
@@ -43,17 +53,64 @@ def widen(table: Table) -> Table:
     return table
 
 
+def _widen_columns(table: Table, names: int, values: int) -> Table:
+    labels = table.labels
+    spread = _find(labels, words.SPREAD)
+    used = {names, values} if spread is None else {names, values, spread}
+    for index, label in enumerate(labels):
+        texts = {cell.text for cell in table.column(index)}
+        if not label and texts <= _SIGNS:
+            used.add(index)
+        elif names == 0 and index > values and _describes_score(label, table.column(index)):
+            used.add(index)
+            table.leave_out_column(label)
+    entries: list[Entry] = []
+    for row in _filled_down(table.rows, names):
+        score = row.cells[values]
+        if spread is not None and is_numeric(score.text) and is_numeric(row.cells[spread].text):
+            score = Cell.of(f"{score.text} ± {row.cells[spread].text}", score.line)
+        entries.append((row, row.cells[names].text, score))
+    return _pivot(table, entries, used)
+
+
+def _columns_of_any_metric(table: Table, names: int) -> list[int]:
+    """The scores of `Method | Metric | Cora | Citeseer`, whose metric changes from row to row."""
+    metrics = {cell.text for cell in table.column(names)} - {""}
+    are_known = any(map(words.MEASURE.are_in, metrics))
+    if len(metrics) < 2 or not are_known or _find(table.labels, words.METHOD) is None:
+        return []
+    return [
+        index
+        for index, header in enumerate(table.header)
+        if index > names and is_metric([cell.text for cell in header], table.column(index))
+        if not words.SPEED.are_in(header[-1].text)
+    ]
+
+
+def _filled_down(rows: list[Row], names: int) -> Iterator[Row]:
+    """Up to the metric's column, a row that starts with a blank goes on with the row above."""
+    above: list[Cell] = []
+    for row in rows:
+        cells = list(row.cells)
+        for index, cell in enumerate(above[: names + 1] if not cells[0].text else ()):
+            cells[index] = cells[index] if cells[index].text else cell
+        above = cells
+        yield Row(cells, row.group)
+
+
+def _describes_score(label: str, cells: list[Cell]) -> bool:
+    """`Target` or `Status` behind `Metric | Value`, which would else pass for the method."""
+    kinds = (words.METHOD, words.DATASET, words.PAPER, words.ENTRANT, words.SPREAD)
+    return not holds_numbers(cells) and not any(kind.are_in(label) for kind in kinds)
+
+
 def _find(labels: list[str], kind: words.Words) -> int | None:
     return next((index for index, label in enumerate(labels) if kind.name(label)), None)
 
 
 def _labelled_scores(text: str) -> list[tuple[str, str]]:
-    """Every `name: number` of a text that holds nothing else; one metric needs no colon."""
-    scores, position = [], 0
-    while found := _LABELLED_SCORE.match(text, position):
-        scores.append((found[1].strip(), found[2].strip()))
-        position = found.end()
-    if position == len(text):
+    """A cell's scores with their names; one metric needs no colon."""
+    if scores := labelled_scores(text):
         return scores
     found = _SCORE_THEN_NAME.fullmatch(text) or _NAME_THEN_SCORE.fullmatch(text)
     return (

@@ -1,30 +1,53 @@
-"""Mends rows as a reader would: cells left blank to mean "as above", and pipes inside a name."""
+"""Mends rows as a reader would: blanks that mean "as above", pipes in a name, rows of gains."""
 
+import re
 from dataclasses import replace
 
+from sotabook.parsers.tables import words
 from sotabook.parsers.tables.grid import BLANK, Cell
 from sotabook.parsers.tables.roles import Role
-from sotabook.parsers.tables.table import Row, Table, is_missing, is_numeric
+from sotabook.parsers.tables.table import Row, Table, has_fractions, is_missing, is_numeric
 from sotabook.records import Issue
 
 _DITTO_MARKS = ("", '"', "〃", "''", "同上")
+_HOW_MEASURED = re.compile(r"(?i)\b(?:rel(?:ative)?|abs(?:olute)?|avg|average|mean)\b")
+_ACRONYM = re.compile(r"[A-Z]++")  # `GAIN` and `GAP` are methods
+_FACT = re.compile(r"(?i)(?:#|total|best|num(?:ber of)?)? ?(?:epochs?|param(?:eter)?s|samples)")
 
 
 def repair_rows(table: Table, roles: list[Role]) -> None:
     method = roles.index(Role.METHOD)
     telling = [i for i, role in enumerate(roles) if role in (Role.SETTING, Role.DATASET)]
+    # Left of the method, a setting is written once for a block of rows.
+    blocks = [i for i in telling if i < method or roles[i] is Role.DATASET]
     above: Row | None = None
     for row in table.rows:
         _mend_early_paper(row, roles, table.issues)
         if any(cell.text and not cell.links for cell in row.surplus):
             _mend_surplus(row, roles, table.issues)
+        if row.lacking:
+            _mend_short(row, roles, table.issues)
         if above is not None:
             # Without a setting of its own, a nameless row could be a total or anything else.
             inherits = [method] if any(row.cells[index].text for index in telling) else []
-            for index in inherits + [i for i in telling if roles[i] is Role.DATASET]:
+            for index in inherits + blocks:
                 if row.cells[index].text in _DITTO_MARKS:
                     row.cells[index] = above.cells[index]
         above = row
+    table.rows = [row for row in table.rows if _is_result(row.cells[method], table.issues)]
+
+
+def _is_result(name: Cell, issues: list[Issue]) -> bool:
+    """`Improvement` and `Best epoch` stand among the methods, but their numbers are no scores."""
+    text = name.text.partition(" vs")[0].partition(" over ")[0]
+    is_difference = text.startswith(("Δ ", "∆ ")) or (
+        words.DIFFERENCE.name(_HOW_MEASURED.sub("", text)) and not _ACRONYM.fullmatch(text)
+    )
+    is_fact = _FACT.fullmatch(text) is not None
+    if is_difference or is_fact:
+        message = f"`{name.text}` is no method, and its numbers are no scores; they were left out"
+        issues.append(Issue("cell-not-read", "info", message, name.line))
+    return not (is_difference or is_fact)
 
 
 def _mend_early_paper(row: Row, roles: list[Role], issues: list[Issue]) -> None:
@@ -38,7 +61,22 @@ def _mend_early_paper(row: Row, roles: list[Role], issues: list[Issue]) -> None:
             row.cells, row.surplus = cells[: len(roles)], cells[len(roles) :] + row.surplus
             message = "the row lacks a cell before its paper; its scores were read from the left"
             issues.append(Issue("row-too-short", "warning", message, row.line))
+            row.lacking = 0
             return
+
+
+def _mend_short(row: Row, roles: list[Role], issues: list[Issue]) -> None:
+    """A row that ends before its last score has lost a cell: in front, if a score moved there."""
+    if roles[-1] is not Role.METRIC or not any(is_numeric(cell.text) for cell in row.cells):
+        return
+    first = roles.index(Role.METRIC)
+    moved = row.cells[max(first - row.lacking, 0) : first]
+    if row.lacking < first and has_fractions(moved) and all(is_numeric(c.text) for c in moved):
+        row.cells = [BLANK] * row.lacking + row.cells[: -row.lacking]
+        message = "the row lacks its first cells; its scores were read from the right"
+    else:
+        message = "the row has fewer cells than the header; its scores were read from the left"
+    issues.append(Issue("row-too-short", "warning", message, row.line))
 
 
 def _mend_surplus(row: Row, roles: list[Role], issues: list[Issue]) -> None:

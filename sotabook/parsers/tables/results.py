@@ -20,7 +20,7 @@ def fill_board(board: Board, table: Table, roles: list[Role], page_url: str) -> 
     reader = _RowReader(table.labels, roles, page_url)
     for row in table.rows:
         result = reader.read(row)
-        if result.method:
+        if not is_missing(result.method):
             result.scores = scores.read(row.cells)
             board.results.append(result)
         elif any(not is_missing(row.cells[index].text) for index in metric_columns):

@@ -16,10 +16,13 @@ from sotabook.parsers.tables.table import (
 )
 
 _MONEY = re.compile(r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹元]")
-_SIZE = re.compile(r"[\d.,]++ ?(?:[KMGT]i?B|[kKMGBT]|x|×|万|亿)")
+_SIZE = re.compile(
+    r"[\d.,]++ ?(?:[KMGT]i?B|[kKMGBT]|x|×|万|亿|hours?|epochs?|px)|\d{1,3}(?:,\d{3}){2,}+"
+)
 _STARTS_AS_NUMBER = re.compile(r"[<>~]?\d(?!\d*+-?bit)")
 # `Zero-shot` and `ARC 25-shot` head scores; `Shots` and `n-shot` do not.
-_SHOTS_AS_CONDITION = re.compile(r"(?i)\b(?:\d++|zero|one|few|many)[- ]?shots?\b")
+_SHOTS_AS_CONDITION = re.compile(r"(?i)\b(?:\d++|zero|one|few|many)[- ]?shots?\b|\bshots? \d++$")
+_IN_BYTES = re.compile(r"[(\[][KMGT]i?B[)\]]")
 _BIT_WIDTHS = frozenset({"4", "8", "16", "32"})
 _MEDALS = "🥇🥈🥉🏆🏅"
 
@@ -45,6 +48,8 @@ def find_roles(table: Table, method: int | None = None) -> list[Role]:
         _role([cell.text for cell in header], table.column(index), index)
         for index, header in enumerate(table.header)
     ]
+    if roles[:1] == [Role.DATASET] and _has_benchmarks_on_top(table, roles):
+        roles[0] = Role.SETTING  # `Dataset` names the header row
     if method is None:
         method = _method_column(table, roles)
     if method is not None:
@@ -52,6 +57,12 @@ def find_roles(table: Table, method: int | None = None) -> list[Role]:
     for extra in [index for index, role in enumerate(roles) if role is Role.DATASET][:-1]:
         roles[extra] = Role.SETTING
     return roles
+
+
+def _has_benchmarks_on_top(table: Table, roles: list[Role]) -> bool:
+    labels = [label for label, role in zip(table.labels, roles, strict=True) if role is Role.METRIC]
+    are_below = _mostly(words.is_measure(cell.text) for cell in table.column(0))
+    return _mostly(map(words.BENCHMARK.are_in, labels)) and not are_below
 
 
 def _role(header: list[str], column: list[Cell], index: int) -> Role:
@@ -124,10 +135,14 @@ def is_metric(header: list[str], cells: list[Cell]) -> bool:
     """Whether cells under these lines of header are scores, and not facts about the method."""
     label = " ".join(header)
     filled = [cell for cell in cells if not is_missing(cell.text)]
-    if not label or not holds_numbers(filled) or _mostly(_MONEY.search(c.text) for c in filled):
+    if not label or not holds_numbers(filled):
         return False
+    if _mostly(_MONEY.search(cell.text) for cell in filled):
+        return words.MEASURE.name(label)  # an error may be in dollars
     named = words.without_asides(label)
-    if words.SETTING.name(header[-1]) or words.PRICE.name(header[-1]):
+    if any(kind.name(header[-1]) for kind in (words.SETTING, words.PRICE, words.KNOB)):
+        return False
+    if _is_footprint(header[-1]) or _is_sample_size(header[-1], filled):
         return False
     if words.MEASURE.are_in(label):
         return not all(cell.text in _BIT_WIDTHS for cell in filled) or "recision" not in label
@@ -143,6 +158,17 @@ def is_metric(header: list[str], cells: list[Cell]) -> bool:
     return not is_whole_setting or has_fractions(filled)
 
 
+def _is_footprint(label: str) -> bool:
+    if words.MEASURE.are_in(label) or words.SPEED.are_in(label):
+        return False
+    return words.FOOTPRINT.are_in(words.without_asides(label)) or bool(_IN_BYTES.search(label))
+
+
+def _is_sample_size(label: str, cells: list[Cell]) -> bool:
+    is_named = words.SAMPLE_SIZE.name(label) and not words.SPLIT.name(label)
+    return is_named and not has_fractions(cells)
+
+
 def _method_column(table: Table, roles: list[Role]) -> int | None:
     labels = [header[-1].text if header else "" for header in table.header]
     first_metric = roles.index(Role.METRIC) if Role.METRIC in roles else len(roles)
@@ -154,7 +180,7 @@ def _method_column(table: Table, roles: list[Role]) -> int | None:
         and (
             not holds_numbers(table.column(index)) or (index == 0 and words.METHOD.name(labels[0]))
         )
-        and any(cell.text for cell in table.column(index))
+        and _mostly(_could_be_name(cell.text) for cell in table.column(index) if cell.text)
     ]
     leading = [index for index in texts if index < first_metric]
 
@@ -165,7 +191,15 @@ def _method_column(table: Table, roles: list[Role]) -> int | None:
     if methods := headed(words.METHOD, texts):
         # `Framework | Model` with a different framework in every row compares frameworks.
         compares_tools = tools and tools[0] < methods[0] and _all_differ(table.column(tools[0]))
-        return tools[0] if compares_tools else methods[0]
+        if compares_tools:
+            return tools[0]
+        # One header may span a family's name and the method's.
+        spanned = [index for index in methods if labels[index] == labels[methods[0]]]
+        if len(spanned) > 1:
+            return max(spanned, key=lambda index: _distinct(table.column(index)))
+        # `Name | Baseline` says what each entry started from.
+        is_origin = labels[methods[0]].casefold() == "baseline"
+        return [*headed(words.ENTRANT, leading if is_origin else []), *methods][0]
     described = [i for i in leading if words.METHOD.are_in(labels[i]) and not _is_fact(labels[i])]
     if named := described + headed(words.ENTRANT, texts) + tools + headed(words.NETWORK, texts):
         return named[0]
@@ -175,6 +209,10 @@ def _method_column(table: Table, roles: list[Role]) -> int | None:
     others = [index for index in others if not _is_fact(labels[index])] or others
     cited = [index for index in texts if roles[index] in (Role.PAPER, Role.CITATION)]
     return max(others or cited[:1], key=lambda index: _distinct(table.column(index)), default=None)
+
+
+def _could_be_name(text: str) -> bool:
+    return not is_missing(text) and any(character.isalpha() for character in text)
 
 
 def _are_models(cells: list[Cell]) -> bool:

@@ -3,14 +3,17 @@
 import re
 from collections import Counter
 
-from sotabook.parsers.directions import read_direction
+from sotabook.parsers.directions import is_derived, read_direction
+from sotabook.parsers.tables import several, words
 from sotabook.parsers.tables.grid import Cell
-from sotabook.parsers.tables.table import Table
-from sotabook.parsers.values import read_value, split_values, uses_decimal_comma
+from sotabook.parsers.tables.labelled import Named, named_in_cell
+from sotabook.parsers.tables.score_text import Reading, read_score, writes_gains
+from sotabook.parsers.tables.table import Table, is_missing
+from sotabook.parsers.values import uses_decimal_comma
 from sotabook.records import Issue, Metric, Score
 
 _STATED_DIRECTION = re.compile(r"(?i)\b(?:(lower|smaller)|higher|larger)\b[\w ,]{0,30}? better\b")
-_SENTENCE_END = re.compile(r"(?<=[.;!?]) ")
+_PLAIN_NUMBER = re.compile(r"[\d.%]++")
 _UNIT_IN_HEADER = re.compile(r"[(\[](%|ms|s|sec|fps|dB|ms/im|img/s|tokens/s)[)\]]", re.I)
 
 
@@ -19,12 +22,22 @@ class ScoreReader:
 
     def __init__(self, table: Table, columns: list[int], issues: list[Issue]) -> None:
         prose = [*table.around.prose, table.around.caption or ""]
-        sentences = (s for text in prose if "better" in text for s in _SENTENCE_END.split(text))
+        sentences = words.sentences(text for text in prose if "better" in text)
         self._hints = [(s, not m[1]) for s in sentences for m in _STATED_DIRECTION.finditer(s)][:20]
         self._issues = issues
         self._headers = {index: [cell.text for cell in table.header[index]] for index in columns}
         self._labels = _distinct(table, columns, issues)
         self._commas = {i: uses_decimal_comma([c.text for c in table.column(i)]) for i in columns}
+        self._with_gains = {
+            index
+            for index, label in self._labels.items()
+            if not is_derived(label) and writes_gains(table.column(index))
+        }
+        self._names_above = several.names_above(table, columns)
+        if self._names_above:
+            names = " / ".join(next(iter(self._names_above.values())))
+            message = f"the header does not name a cell's numbers; took `{names}` from above it"
+            issues.append(Issue("metrics-from-text", "info", message, table.line))
         self._metrics: dict[tuple[int, str], Metric] = {}
         self._units: dict[str, set[str]] = {}
 
@@ -42,25 +55,38 @@ class ScoreReader:
         scores = []
         for index, label in self._labels.items():
             cell = cells[index]
-            for name, text in _split(self._headers[index], cell.text) or [(label, cell.text)]:
-                if score := self._score(index, name, text, cell):
-                    scores.append(score)
+            if is_missing(cell.text):
+                continue
+            named = self._named_parts(index, cell)
+            for name, part in [(n, Cell.of(text)) for n, text in named] or [(label, cell)]:
+                if reading := read_score(
+                    name, part, self._commas[index], index in self._with_gains
+                ):
+                    scores.append(self._score(index, reading, part.text, cell.line))
         return scores
 
-    def _score(self, index: int, label: str, text: str, cell: Cell) -> Score | None:
-        value = read_value(text, decimal_comma=self._commas[index])
-        if value is None:
-            return None
+    def _named_parts(self, index: int, cell: Cell) -> Named:
+        if _PLAIN_NUMBER.fullmatch(cell.text):
+            return []
+        label = self._labels[index]
+        return (
+            several.named_by_header(self._headers[index], cell)
+            or [(f"{label} ({name})", text) for name, text in named_in_cell(cell.text)]
+            or several.named_from_above(label, self._names_above.get(index, []), cell.text)
+        )
+
+    def _score(self, index: int, reading: Reading, text: str, line: int | None) -> Score:
+        label, value, remark = reading
         metric = self._metrics.get((index, label)) or self._add_metric(index, label)
         if value.unit:
             self._units[metric.name].add(value.unit)
-        # Two lines of a cell are two values, though `84 300` on one line is one.
-        is_stacked = sum(part.text[0].isdigit() for part in cell.parts) > 1 and text == cell.text
-        if value.number is None or is_stacked:
+        if value.number is None:
             message = f"`{text}` under `{metric.name}` is no single number; kept its text"
-            self._issues.append(Issue("bad-value", "warning", message, cell.line))
-            return Score(metric.name, None, text, line=cell.line)
-        return Score(metric.name, value.number, text, value.uncertainty, cell.line)
+            self._issues.append(Issue("bad-value", "warning", message, line))
+        elif remark:
+            message = f"`{text}` under `{metric.name}` was read without its remark `{remark}`"
+            self._issues.append(Issue("value-with-remark", "info", message, line))
+        return Score(metric.name, value.number, text, value.uncertainty, line)
 
     def _add_metric(self, index: int, label: str) -> Metric:
         name, higher_is_better, source = read_direction(label)
@@ -85,14 +111,6 @@ class ScoreReader:
         }
         if len(stated) == 1:
             metric.higher_is_better, metric.direction_source = stated.pop(), "stated"
-
-
-def _split(header: list[str], text: str) -> list[tuple[str, str]]:
-    """`85.2/90.1` below `Test` and `EM/F1` is `Test EM` and `Test F1`."""
-    *upper, names = header or [""]
-    if "&" in text:
-        names, text = names.replace("&", "/"), text.replace("&", "/")
-    return [(" ".join([*upper, name]), part) for name, part in split_values(names, text) or []]
 
 
 def _distinct(table: Table, columns: list[int], issues: list[Issue]) -> dict[int, str]:

@@ -4,14 +4,18 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from sotabook.parsers.tables import words
 from sotabook.parsers.tables.grid import Cell, Surroundings
-from sotabook.parsers.values import read_value
+from sotabook.parsers.tables.labelled import named_in_cell
+from sotabook.parsers.tables.remarks import split_remark
+from sotabook.parsers.values import read_value, slash_parts
 from sotabook.records import Issue
 
 _NUMBER = r"[-+−±<>~≈]?\d[\d.,]*+ ?%?[*†‡]*+"
 # Numbers that make no single value, such as `93.0/90.7` or `58.9 (53.8)`, still mark a score.
 _SEVERAL_NUMBERS = re.compile(
-    rf"{_NUMBER}(?:(?: ?[/&|;(] ?| )(?:{_NUMBER}|-)\)?)++|{_NUMBER} ?\(.*"
+    rf"{_NUMBER}(?:(?: ?[/&|;(→] ?| )(?:{_NUMBER}|-)\)?)++|{_NUMBER} ?\(.*"
+    r"|\d++\.\d++%?(?:, \d++\.\d++%?)++"
 )
 _FRACTION = re.compile(r"(?<![^\d ])\.\d|\d,\d\d?(?!\d)|\b0,\d|\d ?%")
 _MAX_SCORE_CHARS = 100
@@ -27,6 +31,7 @@ class Row:
     cells: list[Cell]
     group: str | None = None  # the text of the group row above it
     surplus: list[Cell] = field(default_factory=list)  # cells beyond the header's last column
+    lacking: int = 0  # blank cells that were added at its end
 
     @property
     def line(self) -> int | None:
@@ -48,6 +53,10 @@ class Table:
     def column(self, index: int) -> list[Cell]:
         return [row.cells[index] for row in self.rows]
 
+    def leave_out_column(self, label: str) -> None:
+        message = f"column `{label}` describes the rows and holds no scores; it was left out"
+        self.issues.append(Issue("cell-not-read", "info", message, self.line))
+
 
 @lru_cache(maxsize=16_384)
 def is_missing(text: str) -> bool:
@@ -55,10 +64,19 @@ def is_missing(text: str) -> bool:
 
 
 @lru_cache(maxsize=16_384)
-def is_numeric(text: str) -> bool:
+def is_single_number(text: str) -> bool:
     if len(text) > _MAX_SCORE_CHARS or (value := read_value(text)) is None:
         return False
-    return value.number is not None or _SEVERAL_NUMBERS.fullmatch(text) is not None
+    return value.number is not None or split_remark(text) is not None
+
+
+@lru_cache(maxsize=16_384)
+def is_numeric(text: str) -> bool:
+    if len(text) > _MAX_SCORE_CHARS or is_missing(text):
+        return False
+    if is_single_number(text) or _SEVERAL_NUMBERS.fullmatch(text) or named_in_cell(text):
+        return True
+    return all(is_single_number(part) or is_missing(part) for part in slash_parts(text))
 
 
 def has_fractions(cells: list[Cell]) -> bool:
@@ -66,6 +84,8 @@ def has_fractions(cells: list[Cell]) -> bool:
 
 
 def holds_numbers(cells: list[Cell]) -> bool:
-    """At least half of the cells that say anything are numbers."""
+    """At least half of the cells that say anything are numbers; `OOM` stands where one would."""
     filled = [cell.text for cell in cells if not is_missing(cell.text)]
-    return bool(filled) and 2 * sum(map(is_numeric, filled)) >= len(filled)
+    others = [text for text in filled if not is_numeric(text)]
+    numbers = len(filled) - len(others)
+    return numbers > 0 and numbers >= sum(not words.FAILED_RUN.name(text) for text in others)

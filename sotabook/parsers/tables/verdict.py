@@ -1,5 +1,6 @@
 """Decides whether a table is a leaderboard. In doubt it is not: a skipped table is reported."""
 
+from sotabook.parsers.directions import read_direction
 from sotabook.parsers.tables import words
 from sotabook.parsers.tables.grid import Cell
 from sotabook.parsers.tables.method_cell import is_citation
@@ -17,17 +18,31 @@ def require_leaderboard(table: Table, roles: list[Role]) -> None:
         raise NotALeaderboardError("no column holds numbers")
     if Role.METHOD not in roles:
         raise NotALeaderboardError("no column names methods")
+    if words.is_measure(labels[-1]) and all(row.lacking for row in table.rows):
+        raise NotALeaderboardError("every row lacks a cell, so its scores may be in other columns")
     if all(is_numeric(labels[index]) for index in metrics) and not any(map(_names_methods, labels)):
         raise NotALeaderboardError("it has no header that names its numbers")
     measured = [index for index in metrics if not _is_count(labels[index], table.column(index))]
     if not measured:
         raise NotALeaderboardError("its numbers are counts or estimates")
+    if all(
+        words.DIFFERENCE.name(labels[i]) and not words.SPEED.are_in(labels[i]) for i in measured
+    ):
+        raise NotALeaderboardError("its numbers are changes in something that is no score")
     if not _has_evidence(table, roles, measured):
         raise NotALeaderboardError("nothing in or above it says that its numbers are results")
 
 
 def _names_methods(label: str) -> bool:
     return any(kind.are_in(label) for kind in (words.METHOD, words.TOOL, words.NETWORK))
+
+
+def _is_known(label: str) -> bool:
+    return words.is_measure(label) or read_direction(label)[2] in ("arrow", "stated")
+
+
+def _is_statistic(name: str) -> bool:
+    return words.STATISTIC.name(name) or words.SETTING.name(name)
 
 
 def _is_count(label: str, cells: list[Cell]) -> bool:
@@ -49,7 +64,9 @@ def _has_evidence(table: Table, roles: list[Role], measured: list[int]) -> bool:
     names = [cell.text for cell in table.column(method)]
     if 2 * sum(words.SPLIT.name(name) for name in names) > len(names):
         return False
-    known = [labels[index] for index in measured if words.is_measure(labels[index])]
+    if 2 * sum(map(_is_statistic, names)) > len(names):
+        return False
+    known = [labels[index] for index in measured if _is_known(labels[index])]
     are_models = 2 * sum(map(words.is_model, names)) >= len(names)
     are_methods = are_models or _names_methods(labels[method])
     if known and are_methods:
@@ -66,7 +83,9 @@ def _has_evidence(table: Table, roles: list[Role], measured: list[int]) -> bool:
         is_timed = any(words.SPEED.are_in(labels[index]) for index in measured)
         is_usual = are_models or is_timed or words.METHOD.name(labels[method])
         return said_results or has_papers or (are_fine and is_usual)
-    if not all(map(words.EVERYDAY_MEASURE.name, known)):
+    # Whole numbers below a dataset's name may as well be its sizes.
+    telling = [label for label in known if are_fine or words.MEASURE.are_in(label)]
+    if not all(map(words.EVERYDAY_MEASURE.name, telling)):
         return True
     is_ranked = Role.RANK in roles
     is_score = any(map(words.VALUE_LABEL.name, known))

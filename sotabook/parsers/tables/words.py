@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 _MAX_CHARS = 200
@@ -9,6 +10,7 @@ _CAMEL_CASE = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])")
 _ASIDE = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
 _EMOJI_CODE = re.compile(r"(?<!\w):[a-z_+-]{2,30}:")
 _NO_WORD = re.compile(r"[^\w#%$€£¥@/+.-]+|_")
+_SENTENCE_END = re.compile(r"(?<=[.;!?]) |[。；]")
 _UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
 
 
@@ -20,8 +22,17 @@ def _plain(text: str) -> str:
     return " ".join(_NO_WORD.sub(" ", unicodedata.normalize("NFC", text)).split()).strip(".")
 
 
+def contains(text: str, phrase: str) -> bool:
+    """Whether a word of the text starts the phrase, as `Accuracy` does `acc`."""
+    return f" {_plain(phrase)}" in f" {_plain(text)}"
+
+
 def without_asides(text: str) -> str:
     return " ".join(_ASIDE.sub(" ", text).split())
+
+
+def sentences(texts: Iterable[str]) -> Iterator[str]:
+    return (sentence for text in texts for sentence in _SENTENCE_END.split(text))
 
 
 def without_emoji_codes(text: str) -> str:
@@ -57,7 +68,10 @@ METHOD = Words("""
     sistema modele methode systeme modell verfahren modello mo_hinh phuong_phap модел[ьи] метод
     система алгоритм 模型 方法 系统 系統 算法 モデル 手法 모델 방법
 """)
-TOOL = Words("framework library engine toolkit tool implementation runtime package 框架 工具")
+TOOL = Words("""
+    framework library engine toolkit tool implementation runtime package backend optimi[sz]er
+    planner 框架 工具
+""")
 ENTRANT = Words("""
     name team participant user(?:name)? annotator provider checkpoint variant run nombre nom nome
     название команда 名称 队伍 团队 参赛者 チーム
@@ -93,6 +107,10 @@ DATASET = Words("""
 METRIC_LABEL = Words("metric measure eval metrica metrique metrik метрика 指标 指標 지표")
 VALUE_LABEL = Words("value score result performance valor valeur wert значение 值 分数 得分 结果")
 CATEGORY = Words("category capability domain type group area subject 类别 分类 能力 领域")
+PART_OF_DATASET = Words("""
+    category domain subject language lang class scene sequence subset split scenario env environment
+    game 类别 语言 领域
+""")
 
 # Numbers that describe a method or its run, and are no result of it.
 SETTING = Words(r"""
@@ -101,17 +119,32 @@ SETTING = Words(r"""
     cpu(?!.*(?:ms|time|speed|latency)) mem memory vram ram disk storage resolution
     seq(?:uence)?_len(?:gth)? max_len(?:gth)? vocab(?:ulary)? token(?!s?[ /]*(?:/|per)) version seed
     beam temperature dropout bit(?!s?[ /]*(?:/|per)) quantization dtype protocol
-    pre_train(?:ed|ing)? train(?:ing)?_(?:data|set|time|hour) extra_data setting config note comment
-    license quota rpm tpm rpd weight height capacity voltage battery screen year power carbon co2\w*
-    tco2eq energy emission gpu_hour cutoff sample_rate (?:model|run|job|exp|experiment)_id python
-    pytorch torch tensorflow transformers cuda cudnn default port status limit timeout параметр\w*
-    размер 参数 大小 尺寸 显存 内存 层数 维度 长度 版本 分辨率 轮数 パラメータ サイズ 파라미터 默认
+    pre_train(?:ed|ing)? (?:train|fine_tun)(?:e|ing)?_(?:data|set|time|hour) extra_data setting
+    config note comment license quota rpm tpm rpd weight height capacity voltage battery screen year
+    power carbon co2\w* tco2eq energy emission gpu_hour cutoff sample_rate
+    (?:model|run|job|exp|experiment)_id python pytorch torch tensorflow transformers cuda cudnn yymm
+    default port status limit timeout параметр\w* размер 参数 大小 尺寸 显存 内存 层数 维度 长度
+    版本 分辨率 轮数 パラメータ サイズ 파라미터 默认
 """)
 # These describe a method where they are whole numbers; `Head` and `Depth` also head scores.
 WHOLE_SETTING = Words("""
     layer depth width head dim dimension hidden channel context ctx window patch crop pixel step
-    stride scale epoch res
+    stride scale epoch res rank frame
 """)
+# So do these, where they are all that a header says.
+SAMPLE_SIZE = Words("""
+    # n num number total test train sample example instance image question case run trial support
+    snt wrd 样本数?量?
+""")
+# What a method costs to hold or to run is configuration, whatever else the header names.
+FOOTPRINT = Words("params? parameter [gmtb]?flop [gm]?mac mem memory vram ram rss 参数量 显存 内存")
+DIFFERENCE = Words("""
+    delta δ ∆ diff difference gain gap improvement improv change speed_up recovery uplift increase
+    reduction 提升 差值 差异 变化 增益 改善 차이 향상 개선 улучшение разница mejora diferencia
+""")
+SPREAD = Words("std std_?dev sd std_?err standard_(?:deviation|error)")
+KNOB = Words("threshold thresh alpha α beta β lambda λ k sparsity (?:pruned|pruning|mask)_ratio")
+FAILED_RUN = Words("oom oot out_of_memory time_?out timed_out failed fail dnf crash(?:ed)? nan x")
 PRICE = Words(r"""
     price pricing cost usd eur fee [$€£¥]\S* input output cached? 价格 定价 费用 输入 输出
 """)
@@ -121,31 +154,42 @@ COUNT = Words("""
     len ratio density frequency share percent(?:age)? proportion duration 数量 样本 条数 占比 比例
     平均长度
 """)
+STATISTIC = Words("""
+    # num number total avg average mean median min max best node edge feature class(?:es)? label
+    degree sample example image document sentence word token user item relation entit(?:y|ies) epoch
+    length density sparsity
+""")
 MEASURE = Words(r"""
     acc accuracy f_?(?:1|2|0.5) f_(?:score|measure) em exact_match precision recall [sc]?bleu
     sacre_bleu rouge r-[12l] meteor cider spice chrf\+* ter sari bert_score comet nist perplexity
     ppl bp[bcd] [wcpde]er error err [ma]?ap[sml]? m?ar [mg]?iou m_acc pq dice auc auroc au_?prc roc
     mrr n?dcg hits? [prh]@\d+ pass@\w+ top_[15] rank-\d+ psnr (?:ms_)?ssim lpips fid fvd kid mae
     r?mse mape nll mcc pearson spearman correlation score elo win_rate success reward [um]?las uas
-    smatch mota idf1 hota nds pck mpjpe epe mos pesq stoi sdr h_mean jga hallucination exactitud
-    exactitude acuracia precisao genauigkeit puntuacion loss точность полнота 准确率 精度 精确率
-    召回率 正确率 错误率 得分 分数 总分 正解率 スコア 정확도 점수
+    smatch mota idf1 hota nds pck mpjpe epe mos pesq stoi sdr h_mean jga hallucination sensitivity
+    specificity r2 nmi ari kappa eer aupr exactitud exactitude acuracia precisao genauigkeit
+    puntuacion loss точность полнота 准确率 精度 精确率 召回率 正确率 错误率 得分 分数 总分 正解率
+    スコア 정확도 점수
 """)
 SPEED = Words("""
-    fps latency throughput speed time qps ms rtfx? (?:tok|token|img|image|it|op|req)s?/s(?:ec)?
-    percentile ttft 速度 耗时 延迟 吞吐
+    fps latency throughput speed(?:_up)? time qps ms rtfx?
+    (?:tok|token|img|image|it|op|req)s?/s(?:ec)? percentile ttft 速度 耗时 延迟 吞吐
 """)
 BENCHMARK = Words(r"""
     c?m?mmlu gsm_8k human_eval\w* mbpp hella_swag wino_grande arc bbh gpqa math aime piqa siqa boolq
     trivia_qa truthful_qa drop squad (?:super_)?glue [mqswx]nli sst mrpc qqp cola rte sts_b? race
-    lambada c_eval agi_eval if_eval mmmu \w*bench \w*eval \w+qa arena image_net cifar coco voc
+    lambada c_eval agi_eval if_eval mmmu \w*bench \w+eval \w+qa arena image_net cifar coco voc
     cityscapes ade_20k mnist kinetics libri_speech wiki_text conll wmt mteb beir ms_marco daily_mail
+    cora cite_seer pub_med ogb[nlg] set_?(?:5|14) b(?:sd)?_100 urban_100 manga_109 div_2k kitti
+    nu_scenes svhn stl_10 ucf_101 hmdb lfw market_1501 imdb ag_news onto_notes fb_15k wn_18(?:rr)?
+    (?:test|dev)-(?:clean|other) aishell common_voice fleurs flores flickr lvis davis mmstar
 """)
 MODEL_FAMILY = Words(r"""
     \w*gpt\w* \w*bert\w* \w*llama\w* qwen\w* mi[sx]tral gemma gemini claude phi deep_seek \w*glm
     falcon yi baichuan\w* intern_(?:lm|vl) mini_cpm olmo o[134] t5 bart palm xlnet electra vit swin
     yolo\w* \w*lstm \w*[cr]nn \w+former svm crf whisper clip llava res_ne[x]?t dense_net
-    efficient_net mobile_net u_net vgg grok kimi
+    efficient_net mobile_net u_net vgg grok kimi gcn gat \w*gnn graph_sage mlp knn xg_boost
+    light_gbm cat_boost random_forest (?:logistic|linear)_regression decision_tree naive_bayes bm_25
+    bicubic wav_2_vec ppo dqn a2c sac td3 ddpg mamba detr conv_next deit
 """)
 # These often mark a model, but `WordNet` and `Human3.6M` are datasets.
 MODEL_HINT = Words(r"\w+net ours baseline human random instruct chat [0-9.]+[bm] sota previous")
@@ -154,9 +198,11 @@ NOT_METHOD = Words("""
     split partition subset set feature statistic stat language lang class label option parameter
     param argument arg flag field key property attribute variable hyper_parameter file plan tier
     product item release country city region year month day epoch step endpoint status code type
-    category domain source platform os device gpu hardware metric 参数 语言 类别 字段 版本
+    category domain source platform os device gpu hardware metric filter threshold target
+    description 参数 语言 类别 字段 版本
 """)
 SPLIT = Words("train training dev development val valid validation test total all 训练集 验证集")
+PARTITION = Words("train dev val valid validation test minival")
 
 RESULTS = Words(r"""
     leader_board result benchmark evaluation performance comparison sota state_of_the_art ranking
@@ -174,8 +220,8 @@ GENERIC = Words("""
     dev overview summary introduction older previous other table official public overall all full
     pre_trained checkpoint base chat method system detail(?:ed)? more readme about available
     resultado resultat ergebnis(?:se)? downstream coding language expected final quantitative
-    reported list record результаты 排行榜 榜单 结果 评测 性能 效果 模型 实验 評価 結果 推理 介绍
-    对比
+    description usage in reported list record результаты 排行榜 榜单 结果 评测 性能 效果 模型 实验
+    評価 結果 推理 介绍 对比 主 消融 总览 基线 결과 성능
 """)
 METHOD_GROUP = Words(r"""
     model method approach(?:es)? system (?:un)?supervised \w+-based split setting baseline
@@ -206,6 +252,12 @@ def is_measure(text: str) -> bool:
 
 def is_model(text: str) -> bool:
     return (MODEL_FAMILY.are_in(text) or MODEL_HINT.are_in(text)) and not BENCHMARK.are_in(text)
+
+
+def is_dataset(text: str) -> bool:
+    """`CIFAR-10 (test)`, but not `ImageNet pretrained` or `Trained on COCO`."""
+    is_about_methods = METHOD_GROUP.are_in(text) or SETTING.are_in(text)
+    return BENCHMARK.are_in(text) and len(without_asides(text).split()) < 3 and not is_about_methods
 
 
 def is_setting(text: str) -> bool:

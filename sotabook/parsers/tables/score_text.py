@@ -1,0 +1,68 @@
+"""Reads one score in the light of its column: what a remark or a plus sign means there."""
+
+import re
+from typing import NamedTuple
+
+from sotabook.parsers.directions import known_direction
+from sotabook.parsers.tables import words
+from sotabook.parsers.tables.grid import Cell
+from sotabook.parsers.tables.remarks import split_remark
+from sotabook.parsers.tables.table import is_single_number
+from sotabook.parsers.values import Value, read_value
+
+_NO_NUMBER = Value(None)
+_SIGNS = ("+", "-", "−", "–")
+_OTHER_NUMBER = re.compile(r"(?<![@\w.])\d++(?:\.\d|%)")
+
+
+class Reading(NamedTuple):
+    label: str  # the column's, and the metric or split that the cell adds to it
+    value: Value
+    remark: str | None = None  # what the value leaves out
+
+
+def writes_gains(column: list[Cell]) -> bool:
+    """Whether `+1.2` stands among scores without a sign, as a gain over one of them."""
+    starts = {cell.text[0] for cell in column if is_single_number(cell.text)}
+    has_plain = any(cell.text[:1].isdigit() and cell.text.strip("0.,% ") for cell in column)
+    return "+" in starts and has_plain
+
+
+def read_score(
+    label: str, cell: Cell, decimal_comma: bool | None, has_gains: bool
+) -> Reading | None:
+    """None where the cell says that there is no score."""
+    value = read_value(cell.text, decimal_comma=decimal_comma)
+    if value is None:
+        return None
+    lines = [part.text for part in cell.parts]
+    # Two lines of a cell are two values, though `84 300` on one line is one.
+    is_stacked = len(lines) > 1 and sum(t[0].isdigit() and is_single_number(t) for t in lines) > 1
+    if is_stacked or (has_gains and cell.text.startswith(_SIGNS)):
+        return Reading(label, _NO_NUMBER)
+    if value.number is not None:
+        return Reading(label, value)
+    remarked = split_remark(cell.text)
+    if not remarked and len(lines) == 2 and not lines[1].startswith("/"):
+        remarked = split_remark(f"{lines[0]} ({words.without_asides(lines[1])})")
+    if not remarked:
+        return Reading(label, _NO_NUMBER)
+    value = read_value(remarked.score, decimal_comma=decimal_comma) or _NO_NUMBER
+    return _with_remark(label, value, remarked.remark)
+
+
+def _with_remark(label: str, value: Value, remark: str) -> Reading:
+    """A remark that names a metric or a split keeps the score from being ranked with others."""
+    if words.SPREAD.are_in(label) and (spread := read_value(remark)) and spread.number is not None:
+        return Reading(label, Value(value.number, abs(spread.number), value.unit))
+    names_metric = known_direction(remark) is not None or words.MEASURE.name(remark)
+    names_split = words.PARTITION.are_in(remark)
+    # In `(84.1 on dev)` those words describe the other number.
+    if not (names_metric or names_split) or _OTHER_NUMBER.search(remark):
+        return Reading(label, value, remark)
+    if words.contains(label, remark):
+        return Reading(label, value)
+    contradicts = names_metric and known_direction(label) is not None
+    if contradicts or (names_split and words.PARTITION.are_in(label)):
+        return Reading(label, _NO_NUMBER)
+    return Reading(f"{label} ({remark})", value)
