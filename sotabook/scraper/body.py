@@ -11,9 +11,10 @@ _STEP = 1 << 20
 
 async def read_body(chunks: AsyncIterable[bytes], encoding: str, limit: int) -> bytes:
     encoding = encoding.strip().lower()
-    if encoding not in ("", "identity", "gzip", "x-gzip", "deflate"):
+    # Any other word, such as `identity` or a charset put here by mistake, changes nothing.
+    if encoding in ("br", "zstd", "compress") or "," in encoding:
         raise FetchError(f"the body is encoded as {encoding}, which was not asked for")
-    inflater = _Inflater() if encoding not in ("", "identity") else None
+    inflater = _Inflater() if encoding in ("gzip", "x-gzip", "deflate") else None
     pieces, size = [], 0
     async for chunk in chunks:
         for piece in inflater.feed(chunk) if inflater else (chunk,):
@@ -39,7 +40,9 @@ class _Inflater:
     def feed(self, packed: bytes) -> Iterator[bytes]:
         """Expand a step at a time, so that the caller can stop before memory fills."""
         while packed:
-            if self._stream.eof:  # a gzip body may be several members
+            if self._stream.eof:  # a gzip body may be several members, or padded with zeros
+                if not (packed := packed.lstrip(b"\0")):
+                    return
                 self._stream = zlib.decompressobj(_GZIP_OR_ZLIB)
             try:
                 yield self._stream.decompress(packed, _STEP)

@@ -17,6 +17,8 @@ from sotabook.settings import CrawlSettings
 
 _ACCEPT = "text/markdown, text/plain;q=0.9, text/html;q=0.8, */*;q=0.1"
 _ERROR_BODY_LIMIT = 1 << 16
+# httpx lets the errors of IDNA through, as UnicodeError.
+_BAD_ADDRESS = (httpx.InvalidURL, httpx.LocalProtocolError, httpx.UnsupportedProtocol, UnicodeError)
 
 
 class Reply(NamedTuple):
@@ -73,8 +75,10 @@ async def exchange(
             return await _read(url, response, limit)
         finally:
             await response.aclose()
-    except (httpx.InvalidURL, httpx.LocalProtocolError, httpx.UnsupportedProtocol) as error:
-        raise FetchError(f"the request cannot be made: {error}") from error
+    except _BAD_ADDRESS as error:
+        raise FetchError(
+            f"its address, or one that it redirects to, is unusable: {error}"
+        ) from error
     except (httpx.TransportError, ssl.SSLError) as error:
         if "CERTIFICATE_VERIFY_FAILED" in str(error):
             raise FetchError(f"{error}; SSL_CERT_FILE names other authorities to trust") from error
@@ -90,7 +94,7 @@ async def _read(url: str, response: httpx.Response, limit: int) -> Reply:
         body = await read_body(chunks, headers.get("content-encoding", ""), limit)
         has_charset = "charset" in headers.get("content-type", "").lower()
         return Reply(url, 200, headers, body, response.charset_encoding if has_charset else None)
-    with suppress(FetchError):  # read only so that the connection can be used again
+    with suppress(FetchError, httpx.TransportError):  # read only to keep the connection
         await read_body(chunks, "", _ERROR_BODY_LIMIT)
     return Reply(url, response.status_code, headers)
 

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from typing import NamedTuple
-from urllib.parse import urljoin
 
 import httpx
 import tenacity
@@ -13,11 +12,11 @@ from sotabook.scraper.client import Reply, exchange
 from sotabook.scraper.failures import FetchError, ForbiddenError, HostDownError, PassingError
 from sotabook.scraper.host import Host, seconds_to_wait
 from sotabook.scraper.robots import Robots
-from sotabook.scraper.scope import Scope, normalize, origin_of, site_of
+from sotabook.scraper.scope import Scope, origin_of, redirect_target, site_of
 from sotabook.settings import CrawlSettings
 
 MAX_REDIRECTS = 10
-_REDIRECTS = (301, 302, 303, 307, 308)
+REDIRECTS = (301, 302, 303, 307, 308)
 _ROBOTS_LIFETIME = 24 * 3600
 _ROBOTS_SIZE_LIMIT = 8 << 20
 _BACKOFF = tenacity.wait_random_exponential(multiplier=0.5, min=0.1, max=30)
@@ -104,7 +103,7 @@ class Fetcher:
         return reply
 
     async def _follow(self, request: _Request) -> Reply:
-        url, time_left = request.url, self._settings.timeout
+        url, headers, time_left = request.url, request.headers, self._settings.timeout
         limit = (
             _ROBOTS_SIZE_LIMIT if request.is_robots else int(self._settings.max_page_size * 2**20)
         )
@@ -115,16 +114,17 @@ class Fetcher:
             began = time.monotonic()
             try:
                 async with asyncio.timeout(time_left):
-                    reply = await exchange(request.client, url, request.headers, limit)
+                    reply = await exchange(request.client, url, headers, limit)
             except TimeoutError:
                 raise PassingError(
-                    f"no whole reply in {self._settings.timeout:g} seconds"
+                    f"no whole reply in {self._settings.timeout:g} seconds (--timeout)"
                 ) from None
             time_left -= time.monotonic() - began
             self._raise_if_passing(reply, host)
-            if reply.status not in _REDIRECTS:
+            if reply.status not in REDIRECTS:
                 return reply
-            url = await self._next_hop(request, reply)
+            # Validators belong to one address: another could answer 304 for a different page.
+            url, headers = await self._next_hop(request, reply), {}
         raise FetchError(f"more than {MAX_REDIRECTS} redirects")
 
     def _raise_if_passing(self, reply: Reply, host: Host) -> None:
@@ -143,7 +143,7 @@ class Fetcher:
 
     async def _next_hop(self, request: _Request, reply: Reply) -> str:
         location = reply.headers.get("location", "")
-        target = normalize(urljoin(reply.url, location)) if location else None
+        target = redirect_target(reply.url, location)
         if target is None:
             raise FetchError(
                 f"redirects to {location or 'nowhere'}, which is no usable URL", reply.status

@@ -1,7 +1,7 @@
 """An httpx transport for plain GETs, on asyncio and llhttp (the HTTP parser of Node.js).
 
 httpx's own transport parses in Python, and took as much CPU as all the rest of a crawl. That one
-still serves where a proxy is set.
+still serves where a proxy is set, and for a server whose replies llhttp is too strict to read.
 """
 
 import asyncio
@@ -25,6 +25,7 @@ class DirectTransport(httpx.AsyncBaseTransport):
         self._tls = tls
         self._origin: tuple[str, str, int] | None = None
         self._connection: _Connection | None = None
+        self._lenient: httpx.AsyncHTTPTransport | None = None
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         url = request.url
@@ -34,6 +35,11 @@ class DirectTransport(httpx.AsyncBaseTransport):
             url.port or (443 if url.scheme == "https" else 80),
         )
         if not (self._connection and self._connection.is_reusable and origin == self._origin):
+            if self._connection and self._connection.was_misunderstood:
+                await self.aclose()
+                self._lenient = httpx.AsyncHTTPTransport(verify=self._tls)
+            if self._lenient and origin == self._origin:
+                return await self._lenient.handle_async_request(request)
             await self.aclose()
             self._origin, self._connection = origin, await self._connect(*origin)
         fields = b"".join([b"%s: %s\r\n" % field for field in request.headers.raw])
@@ -43,6 +49,9 @@ class DirectTransport(httpx.AsyncBaseTransport):
         if self._connection:
             self._connection.abort()
             self._connection = None
+        if self._lenient:
+            await self._lenient.aclose()
+            self._lenient = None
 
     async def _connect(self, scheme: str, host: str, port: int) -> "_Connection":
         try:
@@ -72,13 +81,25 @@ class _Connection(asyncio.Protocol):
             and time.monotonic() - reply.completed_at < _IDLE_SECONDS
         )
 
+    @property
+    def was_misunderstood(self) -> bool:
+        """Whether llhttp refused the reply, as it does a folded header or a repeated length."""
+        reply = self._reply
+        return bool(
+            reply and isinstance(reply.error, httpx.RemoteProtocolError) and not reply.completed_at
+        )
+
     async def ask(self, request: bytes) -> httpx.Response:
         reply = self._reply = _Reply(self)
         if self._socket.is_closing():
             raise httpx.WriteError("the server hung up at once")
         self._socket.write(request)
-        while reply.status is None:
-            await reply.progress()
+        try:
+            while reply.status is None:
+                await reply.progress()
+        except asyncio.CancelledError:
+            self.abort()  # else a late reply would pile up with nobody to read it
+            raise
         return httpx.Response(reply.status, headers=reply.headers, stream=reply)
 
     def abort(self) -> None:
@@ -109,7 +130,7 @@ class _Reply(httpx.AsyncByteStream):
         self._parser.set_dangerous_leniencies(lenient_optional_cr_before_lf=True)
         self._chunks: deque[bytes] = deque()
         self._bytes_without_body = 0
-        self._error: httpx.TransportError | None = None
+        self.error: httpx.TransportError | None = None
         self._changed = asyncio.Event()
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
@@ -124,8 +145,8 @@ class _Reply(httpx.AsyncByteStream):
             self._connection.abort()
 
     async def progress(self) -> None:
-        if self._error:
-            raise self._error
+        if self.error:
+            raise self.error
         self._changed.clear()
         await self._changed.wait()
 
@@ -136,21 +157,21 @@ class _Reply(httpx.AsyncByteStream):
         try:
             self._parser.feed_data(data)
         except (httptools.HttpParserError, httptools.HttpParserUpgrade) as error:
-            self._error = httpx.RemoteProtocolError(f"the reply is not HTTP ({error})")
+            self.error = httpx.RemoteProtocolError(f"the reply is not HTTP ({error})")
         if self._bytes_without_body > _MOST_BYTES_WITHOUT_BODY:
-            self._error = httpx.RemoteProtocolError("the reply's headers do not end")
-        return self._error is None
+            self.error = httpx.RemoteProtocolError("the reply's headers do not end")
+        return self.error is None
 
     def end(self, error: Exception | None) -> None:
         self._changed.set()
-        if self._error or self.completed_at:
+        if self.error or self.completed_at:
             return
         names = {name.lower() for name, _ in self.headers}
         ends_by_closing = not names & {b"content-length", b"transfer-encoding"}
         if self.status and ends_by_closing and error is None:
             self.completed_at = time.monotonic()
         else:
-            self._error = httpx.ReadError(str(error or "the server hung up before the reply's end"))
+            self.error = httpx.ReadError(str(error or "the server hung up before the reply's end"))
 
     def on_message_begin(self) -> None:
         if self.completed_at:
