@@ -64,6 +64,10 @@ class CrawlSettings:
             if not is_web_url(prefix):
                 raise UsageError(f"--allow takes the start of a URL, such as https://{prefix}/")
 
+    @property
+    def has_budget(self) -> bool:
+        return bool(self.max_pages or self.max_time)
+
     def wants(self, slug: str) -> bool:
         """Whether `include` and `exclude` let this benchmark through."""
         included = not self.include or any(fnmatchcase(slug, glob) for glob in self.include)

@@ -22,7 +22,8 @@ def store(db: sqlite3.Connection, sha256: bytes, body: bytes) -> None:
 
 def store_stream(db: sqlite3.Connection, stream: BinaryIO) -> bytes:
     """Store a file too large to hold uncompressed, and give its hash."""
-    hasher, packer, size = hashlib.sha256(), zstandard.ZstdCompressor().compressobj(), 0
+    hasher, size = hashlib.sha256(), 0
+    packer = zstandard.ZstdCompressor(write_checksum=True).compressobj()
     packed = bytearray()
     while chunk := stream.read(_CHUNK):
         hasher.update(chunk)

@@ -1,4 +1,7 @@
-"""Zstandard with its contexts kept: for a small page, making one costs more than using it."""
+"""Zstandard with its contexts kept: for a small page, making one costs more than using it.
+
+Every frame has a checksum. SQLite has none, and a flipped bit could pass for another number.
+"""
 
 import threading
 
@@ -7,7 +10,7 @@ import zstandard
 
 class _Contexts(threading.local):
     def __init__(self) -> None:
-        self.compressor = zstandard.ZstdCompressor(level=1)
+        self.compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
         self.decompressor = zstandard.ZstdDecompressor()
 
 

@@ -1,5 +1,6 @@
 """Opening the archive: its format version, its lock, and its errors in plain words."""
 
+import errno
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -7,29 +8,42 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import msgspec
+import zstandard
+
 from sotabook.archive.lock import exclusive
 from sotabook.errors import DataFolderError, NewerFormatError
 
 ARCHIVE_FORMAT = 1
 FILE_NAME = "archive.sqlite"
 _APPLICATION_ID = int.from_bytes(b"sota")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_RESTORE = "restore it from a backup, or move it away and crawl again"
+
+
+class DiskError(DataFolderError):
+    """The disk is full, or refuses a write."""
+
+    def __init__(self, place: Path, reason: object) -> None:
+        super().__init__(
+            f"{place}: {reason}; check the disk's free space and permissions, "
+            "and the next run goes on from here"
+        )
 
 
 @contextmanager
 def open_archive(data: Path, command: str, *, create: bool) -> Iterator[sqlite3.Connection]:
     """Hold the data folder for one command. What it has not committed is rolled back."""
     path = data / FILE_NAME
-    if create:
-        data.mkdir(parents=True, exist_ok=True)
-    elif not path.is_file():
+    if not create and not path.is_file():
         raise DataFolderError(
             f"{data} holds no archive; run `sotabook crawl URL` or `sotabook import PATH` first, "
             "or name another folder with --data"
         )
     # The crawl uses the connection from its own thread, while the thread that opened it waits.
     with (
-        exclusive(data, command),
         explained_errors(data),
+        exclusive(data, command),
         closing(sqlite3.connect(path, check_same_thread=False)) as db,
     ):
         _prepare(db, path)
@@ -51,13 +65,19 @@ def explained_errors(data: Path) -> Iterator[None]:
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise  # these are bugs, not bad input
     except sqlite3.DatabaseError as error:
-        damaged = error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
-        advice = (
-            "restore it from a backup, or move it away and crawl again"
-            if damaged
-            else "check the disk's free space and permissions, and the next run goes on from here"
-        )
+        name = getattr(error, "sqlite_errorname", "SQLITE_CORRUPT")  # none: a text is no UTF-8
+        if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+            raise DiskError(data / FILE_NAME, error) from error
+        advice = "close the program that writes to it" if "BUSY" in name else _RESTORE
         raise DataFolderError(f"{data / FILE_NAME}: {error}; {advice}") from error
+    except (zstandard.ZstdError, msgspec.DecodeError) as error:
+        raise DataFolderError(
+            f"{data / FILE_NAME} is damaged ({error}); if `sotabook build` fails too, {_RESTORE}"
+        ) from error
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise DiskError(data, error.strerror) from error
 
 
 def get_meta(db: sqlite3.Connection, key: str) -> Any:

@@ -53,12 +53,17 @@ def set_misplaced(db: sqlite3.Connection, copy_id: int, is_misplaced: bool) -> N
 
 
 def current_copy(db: sqlite3.Connection, url: str, sha256: bytes) -> int | None:
-    """The URL's latest copy, if it has this body."""
+    """The URL's latest copy, if it has this body and none of its boards was forgotten."""
     row = db.execute(
-        "SELECT id FROM pages JOIN copies ON id = copy_id WHERE pages.url = ? AND sha256 = ?",
+        "SELECT id FROM pages JOIN copies ON id = copy_id WHERE pages.url = ? AND sha256 = ?"
+        " AND NOT EXISTS (SELECT 1 FROM forgotten WHERE forgotten.copy_id = id)",
         (url, sha256),
     ).fetchone()
     return int(row[0]) if row else None
+
+
+def base_url(db: sqlite3.Connection, copy_id: int) -> str:
+    return str(db.execute("SELECT base_url FROM copies WHERE id = ?", (copy_id,)).fetchone()[0])
 
 
 def all_copies(db: sqlite3.Connection) -> Iterator[Copy]:
@@ -84,11 +89,8 @@ def note_unpublished(db: sqlite3.Connection) -> None:
 
 
 def mark_gone(db: sqlite3.Connection, url: str, fetch_id: int) -> None:
-    db.execute(
-        "INSERT INTO gone SELECT ?1, ?2, NULL"
-        " WHERE NOT EXISTS (SELECT 1 FROM gone WHERE home = ?1 AND until IS NULL)",
-        (home_of(url), fetch_id),
-    )
+    """Each such answer counts, since a copy may have been imported after the one before."""
+    db.execute("INSERT INTO gone VALUES (?, ?, NULL)", (home_of(url), fetch_id))
 
 
 def mark_back(db: sqlite3.Connection, url: str, fetch_id: int) -> None:
@@ -112,10 +114,6 @@ def drop_doubted(db: sqlite3.Connection, new_copy_id: int) -> None:
         " WHERE benchmark_id IN (SELECT benchmark_id FROM sheets WHERE copy_id = ?)",
         (new_copy_id,),
     )
-
-
-def has_forgotten(db: sqlite3.Connection, copy_id: int) -> bool:
-    return bool(db.execute("SELECT 1 FROM forgotten WHERE copy_id = ?", (copy_id,)).fetchone())
 
 
 def forget_failure(db: sqlite3.Connection, url: str) -> None:

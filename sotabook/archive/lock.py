@@ -13,7 +13,14 @@ from sotabook.errors import DataFolderError
 @contextmanager
 def exclusive(data: Path, command: str) -> Iterator[None]:
     path = data / ".lock"
-    with path.open("ab", buffering=0) as file:
+    try:
+        data.mkdir(parents=True, exist_ok=True)
+        file = path.open("ab", buffering=0)
+    except OSError as error:
+        raise DataFolderError(
+            f"{data} cannot be written to ({error.strerror}); mend that, or choose another --data"
+        ) from error
+    with file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

@@ -111,10 +111,12 @@ def drop(db: sqlite3.Connection, task: Task) -> None:
     db.execute("UPDATE queue SET pending_since = NULL WHERE url = ?", (task.url,))
 
 
-def forget_dropped_failures(db: sqlite3.Connection) -> None:
-    query = "SELECT url FROM queue WHERE outcome = 'failed' AND pending_since IS NULL"
-    for (url,) in db.execute(query).fetchall():
-        fetches.forget_failure(db, url)
+def forget_dropped_failures(db: sqlite3.Connection, *, is_round_over: bool) -> None:
+    """Until the round is over, an index still to be read may link a dropped page again."""
+    query = "SELECT url, role FROM queue WHERE outcome = 'failed' AND pending_since IS NULL"
+    for url, role in db.execute(query).fetchall():
+        if is_round_over or role == "view":
+            fetches.forget_failure(db, url)
 
 
 def revisit_boards(db: sqlite3.Connection, benchmark_ids: Iterable[str]) -> None:

@@ -153,8 +153,8 @@ def live_sheets(db: sqlite3.Connection, as_of: int) -> Iterator[Sheet]:
         WHERE copy_id <= :as_of AND NOT is_misplaced
             AND NOT EXISTS (
                 SELECT 1 FROM gone
-                WHERE gone.home = sheet.home AND since BETWEEN copy.last_fetch AND :as_of
-                    AND coalesce(until > :as_of, 1)
+                WHERE gone.home = sheet.home AND coalesce(until > :as_of, 1)
+                    AND since BETWEEN iif(last_fetch > :as_of, copy.id, last_fetch) AND :as_of
             )
             AND NOT EXISTS (
                 SELECT 1 FROM doubts

@@ -31,6 +31,10 @@ def forget_benchmark(db: sqlite3.Connection, benchmark_id: str) -> list[str]:
     )
     for table in ("sheets", "published", "cited", "doubts"):
         db.execute(f"DELETE FROM {table} WHERE benchmark_id = ?", (benchmark_id,))
+    db.executemany(  # so that a page which stays is read anew, and not taken for unchanged
+        "UPDATE queue SET sha256 = NULL, etag = NULL, last_modified = NULL WHERE url = ?",
+        ((url,) for _, url in copies),
+    )
     note_unpublished(db)
     holds_others = "SELECT 1 FROM copies JOIN sheets ON copy_id = id WHERE url = ?"
     return [url for url in {url for _, url in copies} if not _column(db, holds_others, url)]

@@ -5,6 +5,7 @@ folder is renamed and `latest` is replaced; a run that dies in between is finish
 """
 
 import datetime as dt
+import filecmp
 import os
 import shutil
 from pathlib import Path
@@ -15,6 +16,7 @@ from sotabook.errors import DataFolderError
 from sotabook.output.snapshots import MANIFEST, Manifest, snapshot_names
 
 _NAME_FORMAT = "%Y-%m-%dT%H%M%S.%f"
+_SPARE_COPY = ".0Z"  # named as a leftover is, so that `settle` clears it away
 
 
 def new_name(data: Path, moment: dt.datetime, previous: str | None) -> str:
@@ -58,16 +60,31 @@ def _reveal(data: Path, name: str) -> None:
         _flush(data / "snapshots")
     if not (data / target).is_dir() or (latest.is_symlink() and latest.readlink() == target):
         return
-    if latest.is_dir() and not latest.is_symlink():
-        raise DataFolderError(
-            f"{latest} should be a link, and is a folder, as after a copy that followed links; "
-            "delete it, and the next run makes the link again"
-        )
     draft = data / ".latest"
     draft.unlink(missing_ok=True)
-    draft.symlink_to(target, target_is_directory=True)
+    try:
+        draft.symlink_to(target, target_is_directory=True)
+    except PermissionError as error:
+        raise DataFolderError(
+            f"{data} takes no symbolic link ({error.strerror}); move it to a disk that does"
+        ) from error
+    if latest.is_dir() and not latest.is_symlink():
+        _set_aside_copy(data, latest)
     draft.replace(latest)
     _flush(data)
+
+
+def _set_aside_copy(data: Path, latest: Path) -> None:
+    """A copy that followed links leaves `latest` a folder. It goes if it repeats a snapshot."""
+    files = [path.name for path in latest.iterdir()]
+    for twin in reversed(snapshot_names(data)):
+        if filecmp.cmpfiles(latest, data / "snapshots" / twin, files, shallow=False)[0] == files:
+            latest.rename(data / "snapshots" / _SPARE_COPY)
+            return
+    raise DataFolderError(
+        f"{latest} should be a link, and is a folder with files that no snapshot has; "
+        "move it away, and the next run makes the link again"
+    )
 
 
 def _flush(path: Path) -> None:

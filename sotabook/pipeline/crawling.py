@@ -9,9 +9,9 @@ import httpx
 from sotabook.archive import queue, readings
 from sotabook.errors import RunFailedError, UsageError
 from sotabook.output.last_run import LastRun
-from sotabook.pipeline.publish import ShrinkError
 from sotabook.pipeline.reparse import bring_up_to_date, stored_options
 from sotabook.pipeline.runs import publish_run, recorded_run
+from sotabook.pipeline.shrink import ShrinkError
 from sotabook.pipeline.site_guide import SiteGuide
 from sotabook.scraper.crawler import Crawler, Progress
 from sotabook.scraper.loop import run_blocking
@@ -43,8 +43,7 @@ def run_crawl(
             _count(crawler, run)
         run.message = crawler.stopped_by()
         is_host_down = any(host.given_up for host in crawler.fetcher.hosts.values())
-        if not run.pending:
-            queue.forget_dropped_failures(db)
+        queue.forget_dropped_failures(db, is_round_over=not run.pending)
         if (not run.pending or is_host_down) and not _has_benchmark(db, starts, settings):
             crawler.close_rounds()
             raise RunFailedError(run.message or _nothing_found(db, starts, settings, run))

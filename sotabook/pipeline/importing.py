@@ -144,11 +144,7 @@ class _Importer:
         """Log the file. None where the archive has a readable copy with the same bytes."""
         fetch_id = fetches.log(self._db, url, None, None, sha256)
         known = fetches.current_copy(self._db, url, sha256)
-        if (
-            known
-            and readings.kind_of(self._db, known)
-            and not fetches.has_forgotten(self._db, known)
-        ):
+        if known and readings.kind_of(self._db, known):
             fetches.confirm_copy(self._db, known, fetch_id, None)
             fetches.set_answer(self._db, url, known, None, None)
             return None

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from sotabook import clock
-from sotabook.archive import fetches, history, queue, readings
+from sotabook.archive import fetches, history, readings
 from sotabook.archive.database import get_meta, read_archive
 from sotabook.archive.history import Publication
-from sotabook.errors import DataFolderError, NewerFormatError, RunFailedError
+from sotabook.errors import DataFolderError, NewerFormatError
 from sotabook.output import staging
 from sotabook.output.schema import TABLES
 from sotabook.output.snapshots import (
@@ -22,12 +22,12 @@ from sotabook.output.snapshots import (
     open_snapshot,
 )
 from sotabook.pipeline.plan import plan_batches
+from sotabook.pipeline.shrink import refuse_lost_archive, refuse_shrink
 from sotabook.version import __version__
 
 if TYPE_CHECKING:
     from sotabook.pipeline.board_tables import Findings
 
-_SHRINK_LIMIT = 0.2
 _SCORES_WORTH_WORKERS = 150_000
 
 logger = logging.getLogger(__name__)
@@ -37,10 +37,6 @@ class Published(NamedTuple):
     snapshot: str
     is_new: bool
     changes: int = 0
-
-
-class ShrinkError(RunFailedError):
-    """Too many results vanished at once for it to be believed unasked."""
 
 
 def recover(db: sqlite3.Connection, data: Path) -> None:
@@ -68,7 +64,9 @@ def publish(
     try:
         rows, findings = _write_tables(db, data, _Edition(new, moment, last, previous, reuse))
         if not allow_shrink and last:
-            _refuse_shrink(db, findings, last)
+            refuse_shrink(db, findings.vanished, findings.earlier_results, last)
+        if not allow_shrink and not last and (shown := _try_open(data, None)):
+            refuse_lost_archive(shown, rows["results"])
         files = {
             table: TableFile(f"{table}.parquet", count, file_sha256(folder / f"{table}.parquet"))
             for table, count in rows.items()
@@ -131,21 +129,6 @@ def _write_tables(
 def _has_news(db: sqlite3.Connection, as_of: int) -> bool:
     return history.has_unpublished_pages(db) or any(
         plan.digests for plan in plan_batches(db, as_of, reuse=True)
-    )
-
-
-def _refuse_shrink(db: sqlite3.Connection, findings: "Findings", last: Publication) -> None:
-    vanished = findings.vanished.total()
-    if vanished <= _SHRINK_LIMIT * findings.earlier_results:
-        return
-    db.rollback()
-    fetches.doubt_copies(db, findings.vanished, after=last.last_fetch)
-    queue.revisit_boards(db, findings.vanished)
-    db.commit()
-    worst = ", ".join(benchmark_id for benchmark_id, _ in findings.vanished.most_common(3))
-    raise ShrinkError(
-        f"{vanished:,} of {findings.earlier_results:,} results vanished, most from {worst}; "
-        "nothing was published. If they are really gone, run again with --allow-shrink"
     )
 
 

@@ -78,7 +78,11 @@ def _one_board(sheets: list[Sheet]) -> tuple[list[Sheet], list[Note]]:
     if all(sheet.home == sheets[0].home for sheet in sheets):
         return sheets, []
     first_seen = {_address(sheet): sheet.copy_id for sheet in reversed(sheets)}
-    standing = {_address(s): s.page_url for s in sheets if not s.is_superseded and s.is_default}
+    standing = {
+        _address(sheet): sheet.page_url
+        for sheet in sheets
+        if not sheet.is_superseded and _begins_board(sheet)
+    }
     standing = standing or {_address(sheet): sheet.page_url for sheet in sheets}
     owner = min(standing, key=first_seen.__getitem__)
     message = f"this page's board has the same ID as the one at {owner}, and is left out"
@@ -87,7 +91,13 @@ def _one_board(sheets: list[Sheet]) -> tuple[list[Sheet], list[Note]]:
         for address, url in standing.items()
         if address != owner
     ]
-    return [sheet for sheet in sheets if _address(sheet) == owner], notes
+    # What is left elsewhere was reached through the board: its views, or its former address.
+    rivals = standing.keys() - {owner}
+    return [sheet for sheet in sheets if _address(sheet) not in rivals], notes
+
+
+def _begins_board(sheet: Sheet) -> bool:
+    return sheet.first_visit is None or (sheet.is_default and sheet.page == 1)
 
 
 def _address(sheet: Sheet) -> str:
@@ -106,10 +116,12 @@ def _best_reading(copies: list[Sheet]) -> list[Sheet]:
     if len(copies) == 1:
         return copies
 
-    def order(pages: list[Sheet]) -> tuple[bool, int, int, int]:
+    def order(pages: list[Sheet]) -> tuple[bool, int, int, list[int]]:
         whole = _is_whole(pages)
         extent = 0 if whole else sum(page.intact for page in pages)
-        return whole, extent, _time(pages[0]), max(page.last_fetch for page in pages)
+        # Two readings share the pages that did not change, so the last fetch alone may tie.
+        fetched = sorted((page.last_fetch for page in pages), reverse=True)
+        return whole, extent, _time(pages[0]), fetched
 
     return max(_readings(copies), key=order)
 

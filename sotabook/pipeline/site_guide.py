@@ -1,4 +1,4 @@
-"""The function that finds a page's links for the scraper, and its judgement of each reply."""
+"""What the scraper is told about pages: how to read one, and which of its links to follow."""
 
 import logging
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from sotabook import clock
 from sotabook.archive.queue import Lead, Task
 from sotabook.errors import UnreadablePageError
 from sotabook.parsers.sota2_urls import browser_url, markdown_url, record_of
+from sotabook.pipeline import objections
 from sotabook.pipeline.parsing import try_parse
 from sotabook.records import Board, Page, ParseOptions
 from sotabook.urls import is_asset, with_parameter
@@ -36,22 +37,7 @@ class SiteGuide:
         return try_parse(body, url, self._options, charset)
 
     def objection(self, task: Task, page: Page, earlier_kind: str | None) -> str | None:
-        if task.role == "view":
-            return _view_objection(task, page)
-        if page.boards:
-            return None
-        found = "an HTML page" if page.is_html else "a page"
-        found += f' titled "{page.title[:80]}"' if page.title else ""
-        if earlier_kind == "leaderboard" or (task.role == "board" and page.kind != "index"):
-            return f"expected a leaderboard, and got {found} without one"
-        if page.is_html and task.url.partition("?")[0].endswith((".md", ".txt")):
-            return f"expected Markdown, and got {found}"
-        if earlier_kind in ("index", "paper") and page.kind == "other":
-            return f"expected the {earlier_kind} that was here, and got {found}"
-        number = page.pagination.number if page.pagination else None
-        if task.is_guess and number != task.page:
-            return _wrong_page(task, number)
-        return None
+        return objections.objection(task, page, earlier_kind)
 
     def scope_pages(self, page: Page) -> list[str]:
         pages = [page.url, *filter(None, [page.collection_index])]
@@ -132,25 +118,6 @@ def _board_leads(task: Task, page: Page, board: Board) -> Iterator[Lead]:
     for paper in board.papers:
         if paper.url and record_of(paper.url)[0] == "paper":
             yield Lead(markdown_url(paper.url), "paper", board.slug)
-
-
-def _view_objection(task: Task, page: Page) -> str | None:
-    board = page.boards[0] if page.boards else None
-    if board is None or board.view is None:
-        return (
-            f"expected a benchmark's page, and got {'an HTML' if page.is_html else 'another'} page"
-        )
-    if board.slug != task.slug:
-        return f"asked for {task.slug}, and got {board.slug}"
-    if board.view.metric != task.metric:
-        return f"asked for the metric {task.metric}, and got {board.view.metric}"
-    return _wrong_page(task, board.view.page) if board.view.page != task.page else None
-
-
-def _wrong_page(task: Task, number: int | None) -> str:
-    guessed = "; no link names that page, so its address was a guess" if task.is_guess else ""
-    got = f"page {number}" if number else "one without a number"
-    return f"asked for page {task.page}, and got {got}{guessed}"
 
 
 def _next_index_page(task: Task, page: Page) -> Lead | None:

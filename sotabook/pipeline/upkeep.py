@@ -2,19 +2,24 @@
 
 import datetime as dt
 import logging
+import re
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from sotabook import clock
 from sotabook.archive import fetches, history, readings, removal
-from sotabook.archive.database import open_archive
+from sotabook.archive.database import DiskError, open_archive
+from sotabook.archive.lock import exclusive
 from sotabook.output import staging
 from sotabook.output.snapshots import snapshot_names
 from sotabook.pipeline.plan import selections
 from sotabook.pipeline.publish import publish, recover
 from sotabook.pipeline.reparse import bring_up_to_date, stored_options
+from sotabook.pipeline.shrink import ShrinkError
+from sotabook.urls import source_of
 
 logger = logging.getLogger(__name__)
 
@@ -26,16 +31,28 @@ class Pruned(NamedTuple):
 
 def prune(data: Path, keep: int, archive_before: dt.datetime | None) -> Pruned:
     """Keep the newest snapshots, and every body that the tables are or may be built from."""
+    with suppress(DiskError), open_archive(data, "prune", create=False) as db:
+        recover(db, data)  # on a full disk the archive does not even open, and this can wait
+    with exclusive(data, "prune"):
+        snapshots = _drop_snapshots(data, keep)
+    copies = _drop_copies(data, clock.to_millis(archive_before)) if archive_before else 0
+    return Pruned(snapshots, copies)
+
+
+def _drop_snapshots(data: Path, keep: int) -> int:
+    shown = (data / "latest").resolve().name
+    old = [name for name in snapshot_names(data)[:-keep] if name != shown]
+    for name in old:
+        staging.remove(data, name)
+    return len(old)
+
+
+def _drop_copies(data: Path, before: int) -> int:
     with open_archive(data, "prune", create=False) as db:
-        recover(db, data)
         last = history.last_publication(db)
-        old = [name for name in snapshot_names(data)[:-keep] if not last or name != last.snapshot]
-        for name in old:
-            staging.remove(data, name)
-        if not (last and archive_before):
-            return Pruned(len(old), 0)
+        if last is None:
+            return 0
         bring_up_to_date(db, data, stored_options(db))
-        before = clock.to_millis(archive_before)
         doomed = removal.superseded_copies(db, before, last.last_fetch)
         for as_of in {last.last_fetch, fetches.last_id(db)}:
             for selection in selections(db, as_of):
@@ -47,7 +64,7 @@ def prune(data: Path, keep: int, archive_before: dt.datetime | None) -> Pruned:
         removal.trim_fetch_log(db, before)
         db.commit()
         _give_space_back(db)
-        return Pruned(len(old), len(doomed))
+        return len(doomed)
 
 
 def forget(data: Path, name: str, find_benchmark: Callable[[str], str]) -> list[str]:
@@ -55,7 +72,7 @@ def forget(data: Path, name: str, find_benchmark: Callable[[str], str]) -> list[
     with open_archive(data, "forget", create=False) as db:
         recover(db, data)
         bring_up_to_date(db, data, stored_options(db))
-        source = name.lower().removeprefix("www.")
+        source = _source_named(name)
         boards, urls = removal.benchmarks_of(db, source), removal.urls_of(db, source)
         if not boards and not urls:
             boards = [name if readings.copies_of(db, name) else find_benchmark(name)]
@@ -64,8 +81,19 @@ def forget(data: Path, name: str, find_benchmark: Callable[[str], str]) -> list[
             urls += removal.forget_benchmark(db, benchmark_id)
         removal.forget_changes(db, set(boards))
         removal.forget_urls(db, urls)
-        publish(db, data, allow_shrink=False)
+        try:
+            publish(db, data, allow_shrink=False)
+        except ShrinkError as error:
+            raise ShrinkError(f"{name} has left the archive, but besides it {error}") from error
         return boards
+
+
+def _source_named(name: str) -> str:
+    """`https://www.sota2.com/` names the source `sota2.com`. With a path it names a board."""
+    site = re.fullmatch(r"(?:https?://)?([\w.:\[\]-]+)/?", name.lower())
+    source = source_of(f"http://{site[1]}") if site else None
+    # `local` is also what an unreadable host gives, and must never be forgotten by accident.
+    return source if source and source != "local" else name.lower()
 
 
 def _give_space_back(db: sqlite3.Connection) -> None:

@@ -105,7 +105,7 @@ class Answers:
 
     def _accept_view(self, job: Job, arrival: Arrival, page: Page) -> None:
         task, board = job.task, page.boards[0]
-        updated = clock.to_millis(board.data_updated) if board.data_updated else None
+        updated = _updated(board)
         has_moved = updated != task.data_updated
         is_torn = task.page > 1 and (has_moved or _page_count(board) != task.page_count)
         flaw = "the board changed between this page and the one before" if is_torn else _flaw(page)
@@ -148,6 +148,8 @@ class Answers:
                 "; no link names this page, so its address was a guess" if task.is_guess else ""
             )
             self.fail(job, status, f"HTTP {status}{guessed}")
+            if task.role == "view":  # the board may have lost this page or metric just now
+                self._reread(job, with_views=False)
             return
         self._recorder.gone(task, status)
         self._frontier.close(job, "gone")
@@ -156,6 +158,9 @@ class Answers:
             self._frontier.offer(stand_in(task), job.route, None)
         else:
             self.tally.gone += 1
+        if task.role == "board" and (target := self._recorder.former_target(task)):
+            # The board stands at the address that this one led to, and goes only if that does.
+            self._frontier.offer(Lead(target, "board", task.slug), job.route, None)
 
     def _reject(
         self, job: Job, arrival: Arrival, page: Page | UnreadablePageError, objection: str
@@ -169,6 +174,9 @@ class Answers:
             return
         self._recorder.keep(task, arrival, page, objection=objection)
         self._close_as_failed(job, objection)
+        board = page.boards[0] if isinstance(page, Page) and page.boards else None
+        if task.role == "view" and board and _updated(board) != task.data_updated:
+            self._reread(job, with_views=False)
 
     def _finish(
         self, job: Job, arrival: Arrival, flaw: str | None = None, *, again_next_run: bool = False
@@ -218,6 +226,10 @@ def _flaw(page: Page) -> str | None:
     """Why a page that was read must be asked for again: an error has cost it rows."""
     issues = (issue for board in page.boards if not board.intact for issue in board.issues)
     return next((issue.message for issue in issues if issue.severity == "error"), None)
+
+
+def _updated(board: Board) -> int | None:
+    return clock.to_millis(board.data_updated) if board.data_updated else None
 
 
 def _page_count(board: Board) -> int:

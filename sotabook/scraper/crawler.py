@@ -14,7 +14,7 @@ from sotabook.errors import RunFailedError, UnreadablePageError
 from sotabook.scraper.answers import GONE, Answers, stand_in, status_problem
 from sotabook.scraper.client import Clients
 from sotabook.scraper.failures import FetchError, ForbiddenError, HostDownError
-from sotabook.scraper.fetcher import Fetcher
+from sotabook.scraper.fetcher import REDIRECTS, Fetcher
 from sotabook.scraper.frontier import Frontier
 from sotabook.scraper.guide import Guide
 from sotabook.scraper.line import Job
@@ -44,6 +44,7 @@ class Crawler:
         self._db, self._guide, self._settings = db, guide, settings
         self._clients, self._progress = Clients(settings, transport), progress
         self._begun = self._done = 0
+        self._budget = settings.max_pages or math.inf
         self._line_changed = asyncio.Event()
 
     async def run(self, start_urls: Sequence[str]) -> None:
@@ -79,6 +80,9 @@ class Crawler:
         async with self._clients.new() as client:
             for url in start_urls:
                 self.routes.append(await self._begin(client, url))
+        if not all(route.is_new_round for route in self.routes):
+            # Start URLs are asked for in every run, and alone they must not use up each budget.
+            self._budget = max(self._budget, self._begun + 1)
         for route in self.routes:
             self.frontier.load(route)
         workers = [asyncio.create_task(self._work()) for _ in range(self._settings.concurrency)]
@@ -146,7 +150,7 @@ class Crawler:
         return None
 
     def _is_budget_spent(self) -> bool:
-        return self._begun >= (self._settings.max_pages or math.inf)
+        return self._begun >= self._budget
 
     async def _do(self, client: httpx.AsyncClient, job: Job) -> None:
         task, line, host = job.task, self.frontier.line, self.fetcher.host(job.task.url)
@@ -155,6 +159,7 @@ class Crawler:
             self._answers.fail(job, None, problem)
             return
         status: int | None = None
+        has_failed_before = task.outcome == "failed"
         try:
             reply = await self.fetcher.fetch(
                 client, task.url, job.route.scope, conditional_headers(task)
@@ -168,12 +173,13 @@ class Crawler:
                 self._answers.forbid(job)
             return
         except FetchError as error:
+            status = error.status
             if line.is_current(job):
-                self._answers.fail(job, error.status, str(error))
-        if task.url in self.tally.failures and status not in GONE:
-            host.note_failure(task.head or task.url, self.tally.failures[task.url])
-        else:
+                self._answers.fail(job, status, str(error))
+        if task.url not in self.tally.failures or status in (*GONE, *REDIRECTS):
             host.note_success()
+        elif not has_failed_before:  # else a dozen broken pages would end every night's run
+            host.note_failure(task.head or task.url, self.tally.failures[task.url])
 
 
 def _limit_passed(task: Task, settings: CrawlSettings) -> str | None:

@@ -24,13 +24,16 @@ class Frontier:
         """The job of a start URL, which the caller fetches itself."""
         task = self._known(lead, route) or Task.from_lead(lead)
         self._asked.add(task.url)
-        self.line.waiting[task.url] = job = Job(task, route)
+        job = Job(task, route)
+        self.line.add_start(job)
         return job
 
     def load(self, route: Route) -> None:
         """Line up what earlier runs left pending, and what has come due since."""
         unlinked = []
         for task in queue.reached_from(self._db, route.start_url):
+            if task.role == "board" and self._settings.has_budget:
+                self.resume_views(Job(task, route))  # now, for its next turn may be weeks away
             if task.url in self._asked or task.role == "view" or not route.scope.contains(task.url):
                 continue
             # Each round asks for an index, a stand-in or an unseen board only if it is led there.
@@ -54,11 +57,11 @@ class Frontier:
     def offer(self, lead: Lead, route: Route, visit: int | None) -> None:
         """Take a link that a page holds, if it is in scope and due."""
         link = lead.url
-        if link in route.seen and not lead.head:
+        if link in route.seen and not lead.head and lead.page == 1:
             return
-        url = route.scope.resolve(link)
+        url = route.scope.resolve(link, keep_page=lead.page > 1)  # a site may count from 0
         if url is None:
-            self._leave_out(link, route)
+            self._leave_out(lead, route, visit)
             return
         lead.url = url
         if lead.role == "view":
@@ -93,7 +96,9 @@ class Frontier:
         if with_views:
             task.visited_at = 0
         self._mark_pending(task)
-        if not waiting:
+        if waiting:
+            self.line.hurry(waiting)
+        else:
             self.line.add(Job(task, route), urgent=True)
 
     def revisit_next_run(self, url: str) -> None:
@@ -146,8 +151,15 @@ class Frontier:
         self._asked.add(task.url)
         self.line.add(Job(task, route), urgent=urgent)
 
-    def _leave_out(self, link: str, route: Route) -> None:
-        url = normalize(link)
+    def _leave_out(self, lead: Lead, route: Route, visit: int | None) -> None:
+        link, url = lead.url, normalize(lead.url, keep_page=lead.page > 1)
         if url and link not in route.seen:
             self.left_out[urlsplit(url).netloc] += 1
         route.seen.add(link)
+        if url and lead.slug and lead.role in ("view", "paper"):
+            # An unchanged board is not read again, so its links wait for a run with --allow.
+            lead.url = url
+            task = self._known(lead, route) or Task.from_lead(lead)
+            if task.role == "view" or task.outcome is None:
+                task.visit = visit
+                self._mark_pending(task)

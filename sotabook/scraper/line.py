@@ -21,7 +21,7 @@ class Line:
 
     def __init__(self, settings: CrawlSettings) -> None:
         self.waiting: dict[str, Job] = {}  # with those in flight; a job not in here is obsolete
-        self._has_budget = bool(settings.max_pages or settings.max_time)
+        self._has_budget = settings.has_budget
         self._index_allowance = index_allowance(settings)
         self._urgent: deque[Job] = deque()
         self._indexes: deque[Job] = deque()
@@ -52,6 +52,15 @@ class Line:
         else:
             self._papers.append(job)
 
+    def add_start(self, job: Job) -> None:
+        """A start URL is fetched out of line, but is one of the indexes that go first."""
+        self.waiting[job.task.url] = job
+        self._index_allowance -= 1
+
+    def hurry(self, job: Job) -> None:
+        if id(job) not in self._in_flight:
+            self.add(Job(*job), urgent=True)  # a new job, so that its old place is obsolete
+
     def take(self) -> Job | None:
         """The next job; None if there is none, or none should start until others end."""
         while job := self._next():
@@ -70,13 +79,13 @@ class Line:
     def _next(self) -> Job | None:
         if self._urgent:
             return self._urgent.popleft()
-        if self._indexes and self._index_allowance > 0:
+        if self._indexes and self._index_allowance >= 1:
             self._index_allowance -= 1
             return self._indexes.popleft()
         while self._indexes:
             job = self._indexes.popleft()
             self._add_by_age(job, job.task.checked_at)
-        if self._has_budget and self._index_allowance > 0 and self._roles_in_flight["link"]:
+        if self._has_budget and self._index_allowance >= 1 and self._roles_in_flight["link"]:
             return None  # the budget is kept for the new boards that an index may bring
         if self._by_age:
             return heapq.heappop(self._by_age)[2]

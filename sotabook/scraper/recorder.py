@@ -11,6 +11,7 @@ from sotabook.errors import UnreadablePageError
 from sotabook.records import Page
 from sotabook.scraper.client import Reply
 from sotabook.scraper.guide import Guide
+from sotabook.urls import home_of, is_web_url
 
 # A commit for each page would cost a fifth of a fast crawl. A kill repeats at most this many.
 _PAGES_A_COMMIT = 25
@@ -56,6 +57,8 @@ class Recorder:
         fetch_id = fetches.log(self._db, task.url, arrival.reply.status, None, arrival.sha256)
         fetches.confirm_copy(self._db, arrival.copy_id, fetch_id, None)
         fetches.set_answer(self._db, task.url, arrival.copy_id, 200, None)
+        if task.role == "board":  # another spelling of its address may have answered 404
+            fetches.mark_back(self._db, arrival.reply.url, fetch_id)
         _accept(task, arrival, arrival.copy_id)
 
     def keep(
@@ -73,16 +76,17 @@ class Recorder:
         fetch_id = fetches.log(db, task.url, reply.status, error, arrival.sha256)
         visit = fetch_id if opens_visit or not task.visit else task.visit
         copy_id = arrival.copy_id or fetch_id
-        if arrival.copy_id:
-            fetches.confirm_copy(db, copy_id, fetch_id, visit)
-        else:
+        if not arrival.copy_id:
             bodies.store(db, arrival.sha256, reply.body)
             fetches.add_copy(
                 db, Copy(copy_id, task.url, reply.url, arrival.sha256, reply.charset), visit
             )
             readings.store(db, readings.pack(copy_id, page))
+        elif objection is None:
+            fetches.confirm_copy(db, copy_id, fetch_id, visit)
         has_boards = isinstance(page, Page) and bool(page.boards)
-        if has_boards and (objection or arrival.copy_id):
+        # A copy that was right in its day stays good, though a stale cache serves it out of turn.
+        if has_boards and bool(objection) != bool(arrival.copy_id):
             fetches.set_misplaced(db, copy_id, bool(objection))
         # An unreadable page's error stands with its reading, where a parser fix clears it.
         fetches.set_answer(db, task.url, copy_id, 200, error if isinstance(page, Page) else None)
@@ -90,7 +94,8 @@ class Recorder:
             if has_boards and not arrival.copy_id:
                 fetches.drop_doubted(db, copy_id)
             if task.role == "board":
-                fetches.mark_back(db, task.url, fetch_id)
+                for url in {task.url, reply.url}:
+                    fetches.mark_back(db, url, fetch_id)
             _accept(task, arrival, copy_id)
         return visit
 
@@ -106,6 +111,12 @@ class Recorder:
         fetches.set_answer(self._db, task.url, None, status, None)
         if task.role == "board":
             fetches.mark_gone(self._db, task.url, fetch_id)
+            task.visited_at = 0  # should it come back, all its views are asked for
+
+    def former_target(self, task: Task) -> str | None:
+        """Where the URL redirected to when it last gave its page, if that was elsewhere."""
+        target = fetches.base_url(self._db, task.copy_id) if task.copy_id else task.url
+        return target if is_web_url(target) and home_of(target) != home_of(task.url) else None
 
     def page_done(self) -> None:
         self._uncommitted += 1
