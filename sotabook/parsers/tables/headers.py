@@ -1,22 +1,19 @@
-"""Finds a grid's header rows, its group rows, and further tables stacked inside it."""
+"""Finds a grid's header rows, and further tables stacked inside it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 from sotabook.parsers.tables import words
+from sotabook.parsers.tables.body import only_text, with_body
 from sotabook.parsers.tables.grid import BLANK, Cell, Grid
 from sotabook.parsers.tables.table import (
-    MAX_LABEL_CHARS,
     NotALeaderboardError,
-    Row,
     Table,
     holds_numbers,
     is_missing,
     is_numeric,
 )
-
-NO_ROWS = "it has no rows below its header"
 
 _MAX_HEADER_ROWS = 4
 _MAX_STACKED_TABLES = 50
@@ -32,16 +29,17 @@ def find_tables(grid: Grid) -> list[Table]:
     rows = [row for row in whole_rows if not all(cell.is_blank or _is_rule(cell) for cell in row)]
     around = grid.around
     if len(rows) > 2 and _is_title(rows[0], rows[1]):
-        around = replace(around, caption=_only_text(rows.pop(0)))
+        around = replace(around, caption=only_text(rows.pop(0)))
     tables: list[Table] = []
     for section in _sections(rows):
         depth = _header_depth(section)
         header = _columns(section[:depth])
         line = section[0][0].line if tables else grid.line
-        if body := list(_body(section[depth:], len(header))):
-            tables.append(_unfolded(_without_unused_columns(Table(line, around, header, body))))
+        table = with_body(Table(line, around, header, []), section[depth:])
+        if table.rows:
+            tables.append(table)
     if not tables:
-        raise NotALeaderboardError(NO_ROWS)
+        raise NotALeaderboardError("it has no rows below its header")
     return tables
 
 
@@ -51,11 +49,6 @@ def _is_rule(cell: Cell) -> bool:
 
 def _texts(row: Cells) -> list[str]:
     return [cell.text for cell in row]
-
-
-def _only_text(row: Cells) -> str | None:
-    filled = {cell for cell in row if cell.text}
-    return filled.pop().text if len(filled) == 1 else None
 
 
 def _is_title(row: Cells, below: Cells) -> bool:
@@ -98,7 +91,7 @@ def _header_depth(rows: list[Cells]) -> int:
 
 def _continues_header(rows: list[Cells], index: int) -> bool:
     above, row = rows[index - 1], rows[index]
-    if _only_text(row) and row[0].text and row[0] is not above[0]:
+    if only_text(row) and row[0].text and row[0] is not above[0]:
         return False  # a group row
     if all(cell.is_header for cell in row) or (row[0] is above[0] and len(set(above)) < len(above)):
         return True
@@ -166,66 +159,3 @@ def _owners(run: list[int], labels: list[int]) -> list[int]:
     if labels[0] == run[0]:
         return [max(label for label in labels if label <= place) for place in run]
     return [min(labels, key=lambda label: abs(label - place)) for place in run]
-
-
-def _body(rows: list[Cells], width: int) -> Iterator[Row]:
-    group = outer = inner = None
-    is_below_group = False
-    for cells in rows:
-        label = _only_text(cells)
-        if label and width > 1 and _is_group_row(cells, label, width):
-            # Of two group rows in succession, the first also covers the later groups.
-            outer = inner if is_below_group else outer
-            inner, is_below_group = label, True
-            group = (f"{outer} / {inner}" if outer else inner)[:MAX_LABEL_CHARS]
-        else:
-            is_below_group = False
-            surplus = [cell for cell in cells[width:] if cell is not cells[width - 1]]
-            lacking = max(width - len(cells), 0)
-            yield Row(cells[:width] + [BLANK] * lacking, group, surplus, lacking)
-
-
-def _is_group_row(cells: Cells, label: str, width: int) -> bool:
-    """A lone name may also be a method that has no scores yet, so a group needs a sign."""
-    filled = [cell for cell in cells if cell.text]
-    if len(filled) > 1 or filled[0].is_header:
-        return True
-    if is_numeric(label) or is_missing(label):
-        return False
-    is_set_apart = filled[0].is_emphasized or len(cells) < width or not cells[0].text
-    says_so = label.endswith((":", "：")) or words.METHOD_GROUP.are_in(label)
-    return (is_set_apart or says_so) and not filled[0].links
-
-
-def _unfolded(table: Table) -> Table:
-    """`Model | F1 | Model | F1` is one long table, folded to save room."""
-    labels = table.labels
-    if not labels[0] or labels[0] not in labels[2:]:
-        return table
-    step = labels.index(labels[0], 2)
-    starts = range(0, len(labels), step)
-    width = len(labels) - starts[-1]  # less than the step where a blank column parts the halves
-    if width < 2 or any(labels[start : start + width] != labels[:width] for start in starts):
-        return table
-    if any(labels[width:step]):
-        return table
-    rows = [Row(row.cells[at : at + width], row.group) for at in starts for row in table.rows]
-    return replace(table, header=table.header[:width], rows=rows)
-
-
-def _without_unused_columns(table: Table) -> Table:
-    """Drop the columns that only a span or a spacer made."""
-    used = [
-        index
-        for index, header in enumerate(table.header)
-        if not (
-            index
-            and header == table.header[index - 1]
-            and all(row.cells[index] in (row.cells[index - 1], BLANK) for row in table.rows)
-        )
-    ]
-    if len(used) < len(table.header):
-        table.header = [table.header[index] for index in used]
-        for row in table.rows:
-            row.cells = [row.cells[index] for index in used]
-    return table

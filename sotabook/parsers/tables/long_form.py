@@ -7,7 +7,7 @@ from dataclasses import replace
 from sotabook.parsers.tables import words
 from sotabook.parsers.tables.grid import BLANK, Cell
 from sotabook.parsers.tables.labelled import labelled_scores
-from sotabook.parsers.tables.roles import is_metric
+from sotabook.parsers.tables.measured import is_metric
 from sotabook.parsers.tables.table import (
     NotALeaderboardError,
     Row,

@@ -1,29 +1,22 @@
 """Decides what each column of a table is for."""
 
 import re
-from collections.abc import Iterable
 from enum import Enum, auto
 
 from sotabook.parsers.dates import read_date
 from sotabook.parsers.tables import words
 from sotabook.parsers.tables.grid import Cell
+from sotabook.parsers.tables.measured import is_metric
 from sotabook.parsers.tables.table import (
     Table,
     has_fractions,
     holds_numbers,
     is_missing,
     is_numeric,
+    mostly,
 )
 
-_MONEY = re.compile(r"[$€£¥₹]\s?\d|\d\s?[$€£¥₹元]")
-_SIZE = re.compile(
-    r"[\d.,]++ ?(?:[KMGT]i?B|[kKMGBT]|x|×|万|亿|hours?|epochs?|px)|\d{1,3}(?:,\d{3}){2,}+"
-)
 _STARTS_AS_NUMBER = re.compile(r"[<>~]?\d(?!\d*+-?bit)")
-# `Zero-shot` and `ARC 25-shot` head scores; `Shots` and `n-shot` do not.
-_SHOTS_AS_CONDITION = re.compile(r"(?i)\b(?:\d++|zero|one|few|many)[- ]?shots?\b|\bshots? \d++$")
-_IN_BYTES = re.compile(r"[(\[][KMGT]i?B[)\]]")
-_BIT_WIDTHS = frozenset({"4", "8", "16", "32"})
 _MEDALS = "🥇🥈🥉🏆🏅"
 
 
@@ -61,8 +54,8 @@ def find_roles(table: Table, method: int | None = None) -> list[Role]:
 
 def _has_benchmarks_on_top(table: Table, roles: list[Role]) -> bool:
     labels = [label for label, role in zip(table.labels, roles, strict=True) if role is Role.METRIC]
-    are_below = _mostly(words.is_measure(cell.text) for cell in table.column(0))
-    return _mostly(map(words.BENCHMARK.are_in, labels)) and not are_below
+    are_below = mostly(words.is_measure(cell.text) for cell in table.column(0))
+    return mostly(map(words.BENCHMARK.are_in, labels)) and not are_below
 
 
 def _role(header: list[str], column: list[Cell], index: int) -> Role:
@@ -74,7 +67,7 @@ def _role(header: list[str], column: list[Cell], index: int) -> Role:
         return Role.RANK
     if _is_date(label, cells):
         return Role.DATE
-    is_linked = _mostly(cell.links or cell.text.startswith("http") for cell in cells)
+    is_linked = mostly(cell.links or cell.text.startswith("http") for cell in cells)
     if holds_numbers(cells) and not (is_linked and words.PAPER.name(label)):
         is_name = index == 0 and words.METHOD.name(label)  # models may be called `7B` and `13B`
         return Role.METRIC if not is_name and is_metric(header, cells) else Role.SETTING
@@ -82,7 +75,7 @@ def _role(header: list[str], column: list[Cell], index: int) -> Role:
     if words.is_measure(label) and any(is_numeric(cell.text) for cell in cells) and not is_linked:
         return Role.METRIC
     is_measured = words.MEASURE.name(label) or words.SPEED.name(label)
-    if is_measured and _mostly(_STARTS_AS_NUMBER.match(cell.text) for cell in cells):
+    if is_measured and mostly(_STARTS_AS_NUMBER.match(cell.text) for cell in cells):
         return Role.METRIC
     return _text_role(label, cells, is_linked)
 
@@ -98,7 +91,7 @@ def _text_role(label: str, cells: list[Cell], is_linked: bool) -> Role:
         return Role.AFFILIATION
     if words.DATASET.name(label) and not _are_models(cells):  # else it names the header row
         return Role.DATASET
-    says_nothing = _mostly(_says_only_what_is_linked(label, cell) for cell in cells)
+    says_nothing = mostly(_says_only_what_is_linked(label, cell) for cell in cells)
     if is_linked and (says_nothing or words.FILES.are_in(label)):
         return Role.LINKS
     return Role.SETTING
@@ -110,63 +103,20 @@ def _says_only_what_is_linked(label: str, cell: Cell) -> bool:
     return cell.text.casefold() in label.casefold() or any(k.are_in(cell.text) for k in kinds)
 
 
-def _mostly(flags: Iterable[object]) -> bool:
-    listed = [bool(flag) for flag in flags]
-    return 2 * sum(listed) > len(listed)
-
-
 def _is_rank(label: str, cells: list[Cell], index: int) -> bool:
     places = [cell.parts[0].text.strip(f"#=.{_MEDALS} ") if cell.parts else "" for cell in cells]
     if words.RANK.name(label) or label in ("#", "№"):
         # Further right, `POS` may be a metric and `Rank` that of a matrix.
-        is_first = index == 0 and _mostly(not place[:2].isalpha() for place in places)
+        is_first = index == 0 and mostly(not place[:2].isalpha() for place in places)
         return is_first or (not has_fractions(cells) and bool({"", "1"} & set(places)))
     return index == 0 and not label and all(not place or place.isdigit() for place in places)
 
 
 def _is_date(label: str, cells: list[Cell]) -> bool:
     if words.DATE.name(label):
-        return _mostly(read_date(cell.text) is not None for cell in cells)
+        return mostly(read_date(cell.text) is not None for cell in cells)
     may_be_date = words.DATE.are_in(label) or label.casefold() in ("time", "时间")
     return may_be_date and all(not is_numeric(c.text) and read_date(c.text) for c in cells)
-
-
-def is_metric(header: list[str], cells: list[Cell]) -> bool:
-    """Whether cells under these lines of header are scores, and not facts about the method."""
-    label = " ".join(header)
-    filled = [cell for cell in cells if not is_missing(cell.text)]
-    if not label or not holds_numbers(filled):
-        return False
-    if _mostly(_MONEY.search(cell.text) for cell in filled):
-        return words.MEASURE.name(label)  # an error may be in dollars
-    named = words.without_asides(label)
-    if any(kind.name(header[-1]) for kind in (words.SETTING, words.PRICE, words.KNOB)):
-        return False
-    if _is_footprint(header[-1]) or _is_sample_size(header[-1], filled):
-        return False
-    if words.MEASURE.are_in(label):
-        return not all(cell.text in _BIT_WIDTHS for cell in filled) or "recision" not in label
-    if _mostly(_SIZE.fullmatch(cell.text) for cell in filled) and not words.SPEED.are_in(label):
-        return False
-    if words.SPEED.are_in(named) or words.BENCHMARK.are_in(named):
-        return "hour" not in label.casefold()  # the cost of training
-    if words.SPEED.are_in(label):
-        return True
-    if words.SETTING.are_in(_SHOTS_AS_CONDITION.sub("", named)) or words.PRICE.are_in(label):
-        return False
-    is_whole_setting = words.WHOLE_SETTING.are_in(named) or named.casefold() == "few-shot"
-    return not is_whole_setting or has_fractions(filled)
-
-
-def _is_footprint(label: str) -> bool:
-    if words.MEASURE.are_in(label) or words.SPEED.are_in(label):
-        return False
-    return words.FOOTPRINT.are_in(words.without_asides(label)) or bool(_IN_BYTES.search(label))
-
-
-def _is_sample_size(label: str, cells: list[Cell]) -> bool:
-    is_named = words.SAMPLE_SIZE.name(label) and not words.SPLIT.name(label)
-    return is_named and not has_fractions(cells)
 
 
 def _method_column(table: Table, roles: list[Role]) -> int | None:
@@ -180,7 +130,7 @@ def _method_column(table: Table, roles: list[Role]) -> int | None:
         and (
             not holds_numbers(table.column(index)) or (index == 0 and words.METHOD.name(labels[0]))
         )
-        and _mostly(_could_be_name(cell.text) for cell in table.column(index) if cell.text)
+        and mostly(_could_be_name(cell.text) for cell in table.column(index) if cell.text)
     ]
     leading = [index for index in texts if index < first_metric]
 
@@ -216,7 +166,7 @@ def _could_be_name(text: str) -> bool:
 
 
 def _are_models(cells: list[Cell]) -> bool:
-    return _mostly(words.MODEL_FAMILY.are_in(c.text) and words.is_model(c.text) for c in cells)
+    return mostly(words.MODEL_FAMILY.are_in(c.text) and words.is_model(c.text) for c in cells)
 
 
 def _is_fact(label: str) -> bool:

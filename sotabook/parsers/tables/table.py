@@ -1,6 +1,7 @@
 """A grid once its header is known: what each step of the interpreter takes and gives."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -77,6 +78,11 @@ def is_numeric(text: str) -> bool:
     if is_single_number(text) or _SEVERAL_NUMBERS.fullmatch(text) or named_in_cell(text):
         return True
     return all(is_single_number(part) or is_missing(part) for part in slash_parts(text))
+
+
+def mostly(flags: Iterable[object]) -> bool:
+    listed = [bool(flag) for flag in flags]
+    return 2 * sum(listed) > len(listed)
 
 
 def has_fractions(cells: list[Cell]) -> bool:

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from sotabook.parsers.tables import words
 from sotabook.parsers.tables.grid import BLANK, Cell
+from sotabook.parsers.tables.measured import is_metric
 from sotabook.parsers.tables.orientation import (
     has_datasets_on_top,
     metric_level,
     names_measures,
     side_and_top,
 )
-from sotabook.parsers.tables.roles import is_metric
 from sotabook.parsers.tables.table import NotALeaderboardError, Row, Table, is_missing
 
 _MAX_METRICS = 1000
@@ -86,8 +86,8 @@ def _with_metrics_down_the_side(table: Table) -> Table:
         methods.setdefault(method, cells)
         if places.setdefault(metric, {}).setdefault(method, index) != index:
             return table
-    if len(table.rows) * len(places) > _MAX_METRICS:
-        raise NotALeaderboardError(_TOO_LONG)
+    if len(methods) * len(places) > 2 * len(top):  # the methods do not share those metrics
+        return table
     rows = [
         Row(
             [row.cells[index] for index in side]
