@@ -1,8 +1,8 @@
 """Turn benchmark leaderboard pages into Parquet that you can trust.
 
-import sotabook
+    >>> sotabook.load("data").best("ChestX-ray14", by="Label Percentage")
 
-sotabook.load("data").best("ChestX-ray14", by="Label Percentage")
+The names in `__all__` are public. The modules below this package are not.
 """
 
 from typing import TYPE_CHECKING

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from sotabook.errors import UsageError
 from sotabook.output.last_run import LastRun
-from sotabook.output.snapshots import open_snapshot
+from sotabook.urls import is_web_url
 
 if TYPE_CHECKING:
     from sotabook.analysis.snapshot import Snapshot
@@ -41,22 +41,25 @@ class CrawlOptions(TypedDict, total=False):
 
 
 def load(
-    data: str | os.PathLike[str] = "data",
+    data: str | os.PathLike[str] | None = None,
     snapshot: str | None = None,
+    *,
     aliases: Mapping[str, Sequence[str]] | None = None,
 ) -> "Snapshot":
-    """Open the latest snapshot of a data folder, or the named one. No table is read yet.
+    """Open the latest snapshot, or the one that a name or date means. No table is read yet.
 
+    `data` is the data folder: by default SOTABOOK_DATA, or else `data`, as for the commands.
     `aliases` names configuration keys that mean the same, as in `{"Backbone": ["Encoder"]}`.
     """
+    from sotabook.analysis.as_of import find_snapshot
     from sotabook.analysis.snapshot import Snapshot
 
-    return Snapshot(open_snapshot(Path(data).expanduser(), snapshot), aliases)
+    return Snapshot(find_snapshot(_data_folder(data), snapshot), aliases)
 
 
 def crawl(
     urls: str | Sequence[str],
-    data: str | os.PathLike[str] = "data",
+    data: str | os.PathLike[str] | None = None,
     **options: Unpack[CrawlOptions],
 ) -> LastRun:
     """Crawl and publish, as `sotabook crawl` does. Blocks, also under a running event loop.
@@ -74,7 +77,7 @@ def crawl(
     start_urls = [urls] if isinstance(urls, str) else list(urls)
     if not start_urls:
         raise UsageError("give at least one URL: an llms.txt, an index or a leaderboard")
-    return run_crawl(start_urls, Path(data).expanduser(), CrawlSettings(**options))
+    return run_crawl(start_urls, _data_folder(data), CrawlSettings(**options))
 
 
 def parse(path_or_bytes: str | os.PathLike[str] | bytes, url: str | None = None) -> dict[str, Any]:
@@ -88,4 +91,10 @@ def parse(path_or_bytes: str | os.PathLike[str] | bytes, url: str | None = None)
         return parse_to_tables(path_or_bytes, url or "file:stdin")
     if isinstance(path_or_bytes, str) and "\n" in path_or_bytes:
         raise UsageError("a string is read as a path; pass a page's text as `text.encode()`")
+    if isinstance(path_or_bytes, str) and is_web_url(path_or_bytes):
+        raise UsageError("parse() fetches nothing; pass the page's bytes and `url`, or use crawl()")
     return parse_file(Path(path_or_bytes).expanduser(), url)
+
+
+def _data_folder(data: str | os.PathLike[str] | None) -> Path:
+    return Path((os.environ.get("SOTABOOK_DATA") or "data") if data is None else data).expanduser()

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from sotabook.analysis.issues import Issues, is_doubt
 from sotabook.analysis.keys import KeyNames, Setting, Where, conditions
 from sotabook.analysis.wording import closest, listing
 from sotabook.errors import UsageError
+from sotabook.output.board_issues import Issues, is_doubt
 from sotabook.output.joined import JoinedBoard, JoinedResult
 from sotabook.output.tables import IssueRow, MetricRow
 
@@ -45,8 +45,8 @@ class Board:
         self.page_urls = joined.page_urls()
         self.issues: list[IssueRow] = []  # those that concern no one result
         of_result = {entry.result.result_id: entry.issues for entry in self.entries}
-        for issue in issues.concerning(self.benchmark_id, self.page_urls):
-            of_result.get(issue.result_id or "", self.issues).append(issue)
+        for result_id, issue in issues.placed(joined):
+            of_result.get(result_id or "", self.issues).append(issue)
         self._names = names
         self._settings = [
             each for entry in self.entries for group in entry.settings.values() for each in group

@@ -9,6 +9,9 @@ from sotabook.analysis.notes import issue_lines
 
 DETAILS: Columns = {
     "result_date": "date",
+    "date_precision": "string",
+    "affiliation": "string",
+    "citation": "string",
     "from_origin_paper": "bool",
     "paper_id": "string",
     "paper_title": "string",
@@ -29,6 +32,9 @@ def details(entry: Entry, board_notes: list[str]) -> dict[str, Any]:
     result, paper = entry.result, entry.paper
     return {
         "result_date": result.result_date,
+        "date_precision": result.date_precision,
+        "affiliation": result.affiliation,
+        "citation": result.citation,
         "from_origin_paper": result.from_origin_paper,
         "paper_id": result.paper_id,
         "paper_title": paper and paper.title,

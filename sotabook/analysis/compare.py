@@ -9,11 +9,10 @@ from msgspec.structs import replace
 from sotabook.analysis.answer import Answer, Columns
 from sotabook.analysis.board import Board, Entry
 from sotabook.analysis.cells import DETAILS, KeyColumns, details
-from sotabook.analysis.notes import board_notes, warning_lines
+from sotabook.analysis.notes import board_notes, left_out_notes, warning_lines
 from sotabook.errors import UsageError
 from sotabook.output.headers import free_header
 from sotabook.output.tables import MetricRow
-from sotabook.text import counted
 
 _WINNER: Columns = {
     "method": "string",
@@ -90,10 +89,7 @@ def best_of(
     keys = {free_header(name, "key", taken): key for key, name in asked.items()}
     key_columns = KeyColumns(board, keys)
     scored = [entry for entry in entries if entry.value(metric.metric) is not None]
-    if left_out := len(entries) - len(scored):
-        notes.append(
-            f"left out: {counted(left_out, 'result')} with no number for `{metric.metric}`"
-        )
+    notes += left_out_notes(entries, metric.metric)
     groups = _groups(scored, keys.values())
     ranks = {key: rank for group in groups for key, rank in _ranks(group, metric).items()}
     # A loser with a doubtful number, such as 0.95 among percentages, may be the true winner.
@@ -130,13 +126,15 @@ def best_of(
 def _directed(metric: MetricRow, higher_is_better: bool | None) -> tuple[MetricRow, list[str]]:
     if higher_is_better is None:
         return metric, []
+    if higher_is_better not in (True, False):  # "lower" would count as true
+        raise UsageError(f"higher_is_better is True, False or None, not {higher_is_better!r}")
     notes = []
     if metric.higher_is_better == (not higher_is_better):
         stated = "higher" if metric.higher_is_better else "lower"
         notes.append(
             f"direction reversed as asked: the data has {stated} `{metric.metric}` as better"
         )
-    return replace(metric, higher_is_better=higher_is_better), notes
+    return replace(metric, higher_is_better=bool(higher_is_better)), notes
 
 
 def _direction_request(metric: MetricRow) -> str:

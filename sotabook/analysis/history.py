@@ -1,11 +1,13 @@
 """What changed between two snapshots, with new best results first."""
 
-from typing import Any
+from collections import defaultdict
 
 from sotabook.analysis.answer import Answer, Columns
 from sotabook.analysis.database import select, select_on_boards
 from sotabook.analysis.netting import Change, net
 from sotabook.analysis.new_bests import new_bests
+from sotabook.analysis.notes import by_code
+from sotabook.analysis.returns import with_changes_while_away
 from sotabook.analysis.span import Span
 from sotabook.output.snapshots import SnapshotFolder
 from sotabook.text import counted
@@ -25,6 +27,7 @@ _COLUMNS: Columns = {
     "previous_best": "string",
     "previous_best_method": "string",
     "tied": "bool",
+    "warnings": "string",
     "benchmark_id": "string",
     "result_id": "string",
     "snapshot": "string",
@@ -40,7 +43,7 @@ def changes_in(span: Span) -> Answer:
     changes, returned = net(Change(*row) for row in select(span.new, query, old=span.old or ""))
     notes = []
     if returned and span.old_folder:
-        changes = _with_changes_while_away(changes, returned, span.old_folder, span.new)
+        changes = with_changes_while_away(changes, returned, span.old_folder, span.new)
     elif returned:
         notes.append(
             f"{counted(len(returned), 'result or benchmark')} went and came back; the older "
@@ -48,6 +51,7 @@ def changes_in(span: Span) -> Answer:
         )
     changes.sort(key=_order)
     titles, methods = _names(span.new, changes)
+    warnings = _warnings(span.new, changes)
     bests = list(new_bests(span.new, changes))
     told = {change for change, _ in bests}
     rows = [
@@ -57,6 +61,7 @@ def changes_in(span: Span) -> Answer:
             "new_best": bool(details),
             "title": titles.get(change.benchmark_id),
             "method": methods.get((change.benchmark_id, change.result_id)),
+            "warnings": warnings.get((change.benchmark_id, change.result_id)),
         }
         | details
         for change, details in [*bests, *((each, {}) for each in changes if each not in told)]
@@ -93,41 +98,15 @@ def _names(
     return titles, methods
 
 
-def _with_changes_while_away(
-    changes: list[Change], returned: list[Change], old: SnapshotFolder, new: SnapshotFolder
-) -> list[Change]:
-    """For what was removed and added again, results and scores come from the snapshots."""
-    returns = {(change.benchmark_id, change.result_id): change for change in returned}
-
-    boards = [change.benchmark_id for change in returned]
-
-    def return_of(board: str, result: str | None) -> Change | None:
-        return returns.get((board, None)) or returns.get((board, result))
-
-    def contents(folder: SnapshotFolder) -> dict[tuple[Any, ...], str]:
-        rows = select_on_boards(folder, "benchmark_id, result_id, NULL, method", "results", boards)
-        rows += select_on_boards(
-            folder, "benchmark_id, result_id, metric, value_text", "scores", boards
-        )
-        return {row[:3]: row[3] for row in rows if return_of(*row[:2])}
-
-    before, after = contents(old), contents(new)
-    kept = [
-        change
-        for change in changes
-        if not (change.result_id and change.subject[-1] is None)
-        or not return_of(change.benchmark_id, change.result_id)
-    ]
-    for key in before | after:
-        board, result, metric = key
-        was, now = before.get(key), after.get(key)
-        in_both = (board, result, None) in before and (board, result, None) in after
-        if was != now and in_both == (metric is not None) and (back := return_of(board, result)):
-            kind = "added" if was is None else "removed" if now is None else "changed"
-            entity, field = "score" if metric else "result", "value" if kind == "changed" else None
-            kept.append(
-                Change(
-                    back.snapshot, back.cause, entity, kind, board, result, metric, field, was, now
-                )
-            )
-    return kept
+def _warnings(folder: SnapshotFolder, changes: list[Change]) -> dict[tuple[str, str | None], str]:
+    """Today's doubts about each result: a typing error is the likeliest new best of all."""
+    found = defaultdict(list)
+    for board, result, code, message in select_on_boards(
+        folder,
+        "benchmark_id, result_id, code, message",
+        "issues",
+        (change.benchmark_id for change in changes if change.result_id),
+        "AND result_id IS NOT NULL AND severity != 'info' ORDER BY ALL",
+    ):
+        found[board, result].append((code, message))
+    return {result: " | ".join(by_code(issues)) for result, issues in found.items()}

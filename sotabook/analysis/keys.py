@@ -1,7 +1,7 @@
 """When two configuration keys are one, and when two of their values are."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -11,14 +11,21 @@ from sotabook.text import normalize_key
 
 Aliases: TypeAlias = Mapping[str, Sequence[str]]
 WhereValue: TypeAlias = str | float | bool | None
-Where: TypeAlias = Mapping[str, WhereValue | Sequence[WhereValue]]
+Where: TypeAlias = Mapping[str, Sequence[WhereValue]]  # a key may have any of its values
 
 _BUILT_IN: Aliases = {
     "Protocol": ["Evaluation Protocol", "Evaluation Mode", "Eval Protocol", "Eval Mode"],
     "Shots": ["Shot", "Number of Shots", "Num Shots", "# Shots", "N-Shot", "K-Shot"],
-    "Parameters": ["Params", "# Params", "# Parameters", "Number of Parameters"],
+    "Parameters": [
+        "Params",
+        "# Params",
+        "# Parameters",
+        "Number of Parameters",
+        "Number of Params",
+    ],
     "Backbone": ["Backbone Architecture", "Backbone Network"],
 }
+_ONLY_EQUALS = "a filter only tests for `=`; repeat it for several values, or use `sql`"
 
 
 class KeyNames:
@@ -43,7 +50,8 @@ class KeyNames:
         """The identity of `key`, which must be one of `known` under some name."""
         identity = self.identity(key)
         if identity not in map(self.identity, known):
-            raise UsageError(f"{place} has no configuration key `{key}`; {closest(key, known)}")
+            hint = _ONLY_EQUALS if key.endswith(("<", ">", "!")) else closest(key, known)
+            raise UsageError(f"{place} has no configuration key `{key}`; {hint}")
         return identity
 
 
@@ -89,8 +97,7 @@ def conditions(
     """Read `where` against the settings that exist. An unknown key or value is an error."""
     keys = dict.fromkeys(setting.key for setting in known)
     wanted: dict[str, list[tuple[str, WhereValue]]] = {}
-    for key, given in where.items():
-        values = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for key, values in where.items():
         wanted.setdefault(names.find(key, keys, place), []).extend((key, v) for v in values)
     identities = {key: names.identity(key) for key in keys}
     found = []

@@ -1,8 +1,10 @@
 """From what a person types to one benchmark."""
 
+import re
+from collections import defaultdict
 from urllib.parse import unquote, urlsplit
 
-from sotabook.analysis.database import select
+from sotabook.analysis.database import require_unicode, select
 from sotabook.analysis.wording import listing
 from sotabook.errors import UsageError
 from sotabook.output.snapshots import SnapshotFolder
@@ -11,23 +13,10 @@ from sotabook.urls import is_web_url, source_of
 _LISTED = 5
 _SIMILAR_ENOUGH = 0.8
 
-# Of all the benchmarks that a name fits, only those that it fits most exactly count.
-_BY_NAME = """
-    SELECT benchmark_id, count(*) OVER () FROM (
-        SELECT benchmark_id, CASE
-            WHEN slug = $name THEN 1
-            WHEN lower($name) IN (lower(benchmark_id), lower(slug), lower(title)) THEN 2
-            ELSE 3 END AS fit
-        FROM {benchmarks}
-        WHERE contains(lower(title), lower($name)) OR slug IN ($name, lower($name))
-        QUALIFY fit = min(fit) OVER ()
-    ) ORDER BY length(benchmark_id), benchmark_id LIMIT $listed
-"""
-_BY_WORDS = """
-    SELECT benchmark_id, count(*) OVER () FROM (
-        SELECT benchmark_id, lower(title || ' ' || benchmark_id) AS text FROM {benchmarks}
+_WITH_WORDS = """
+    SELECT benchmark_id, slug, title FROM (
+        SELECT *, lower(title || ' ' || benchmark_id) AS text FROM {benchmarks}
     ) WHERE list_bool_and([contains(text, lower(word)) FOR word IN $words])
-    ORDER BY length(benchmark_id), benchmark_id LIMIT $listed
 """
 _MOST_SIMILAR = """
     SELECT benchmark_id FROM (
@@ -46,29 +35,44 @@ _MOST_SIMILAR = """
 
 def find_benchmark(folder: SnapshotFolder, name: str) -> str:
     """The ID of the one benchmark that an ID, slug, URL or part of a title names."""
+    require_unicode(name)
     name = name.strip()
     if not name:
         raise UsageError("name a benchmark by its ID, slug, URL or part of its title")
-    if "/" in name:
-        if select(folder, "SELECT 1 FROM {benchmarks} WHERE benchmark_id = $name", name=name):
-            return name
-        if found := _by_url(folder, name):
-            return _only(name, found, len(found))
-    rows = select(folder, _BY_NAME, name=name, listed=_LISTED) or select(
-        folder, _BY_WORDS, words=name.split(), listed=_LISTED
-    )
-    if not rows:
+    found = (_by_address(folder, name) if "/" in name else []) or _by_name(folder, name)
+    if not found:
         raise UsageError(f"no benchmark matches `{name}`; {_suggestion(folder, name)}")
-    return _only(name, [row[0] for row in rows], rows[0][1])
-
-
-def _only(name: str, found: list[str], total: int) -> str:
-    if total > 1:
+    if len(found) > 1:
+        shortest = sorted(found, key=lambda each: (len(each), each))[:_LISTED]
         raise UsageError(
-            f"`{name}` matches {total:,} benchmarks: {listing(found, total=total)}; "
+            f"`{name}` matches {len(found):,} benchmarks: {listing(shortest, total=len(found))}; "
             "give an ID, or more of the title"
         )
     return found[0]
+
+
+def _by_name(folder: SnapshotFolder, name: str) -> list[str]:
+    """Of all the benchmarks that a name fits, those that it fits most exactly."""
+    folded = name.casefold()
+    phrase, words = _part(folded), [_part(word) for word in folded.split()]
+    by_fit: defaultdict[int, list[str]] = defaultdict(list)
+    for benchmark_id, slug, title in select(folder, _WITH_WORDS, words=name.split()):
+        fits = (
+            slug == name,
+            folded in (benchmark_id.casefold(), slug.casefold(), title.casefold()),
+            bool(phrase.search(title.casefold())),
+            all(word.search(f"{title} {benchmark_id}".casefold()) for word in words),
+        )
+        if any(fits):
+            by_fit[fits.index(True)].append(benchmark_id)
+    return by_fit[min(by_fit)] if by_fit else []
+
+
+def _part(text: str) -> re.Pattern[str]:
+    """Finds the text, but not with a number cut: CIFAR-10 is no part of CIFAR-100."""
+    before = r"(?<!\d)" if text[0].isdecimal() else ""
+    after = r"(?!\d)" if text[-1].isdecimal() else ""
+    return re.compile(before + re.escape(text) + after)
 
 
 def _suggestion(folder: SnapshotFolder, name: str) -> str:
@@ -80,7 +84,10 @@ def _suggestion(folder: SnapshotFolder, name: str) -> str:
     return f"did you mean {listing([row[0] for row in rows], 'or')}?"
 
 
-def _by_url(folder: SnapshotFolder, name: str) -> list[str]:
+def _by_address(folder: SnapshotFolder, name: str) -> list[str]:
+    """The benchmark with this ID, or those at this URL."""
+    if select(folder, "SELECT 1 FROM {benchmarks} WHERE benchmark_id = $name", name=name):
+        return [name]
     url = name if is_web_url(name) else f"https://{name}"
     wanted = _address(url)
     if not wanted:

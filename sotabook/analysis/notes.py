@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from sotabook.analysis.board import Board, Entry
 from sotabook.analysis.wording import listing
+from sotabook.output.board_issues import is_doubt
 from sotabook.output.tables import IssueRow, MetricRow
+from sotabook.text import counted
 
 _QUOTED = 3  # messages of one code
 
@@ -21,16 +23,31 @@ def board_notes(board: Board, used: list[MetricRow], entries: list[Entry]) -> li
         notes.append(f"incomplete: the scores of {listing(missing)} are not loaded")
     if not (board.benchmark.complete or partial or missing):
         notes.append("incomplete: some pages of this board are missing or out of date")
-    return notes + issue_lines(board.issues)
+    remarks = [issue for entry in entries for issue in entry.issues if not is_doubt(issue)]
+    return notes + issue_lines([*board.issues, *remarks])
+
+
+def left_out_notes(entries: list[Entry], metric: str) -> list[str]:
+    """Texts are quoted, since one such as `50-60` may hide the true best."""
+    lacking = [entry for entry in entries if entry.value(metric) is None]
+    if not lacking:
+        return []
+    texts = [
+        f"{entry.result.method} has `{entry.scores[metric].value_text}`"
+        for entry in lacking
+        if metric in entry.scores
+    ]
+    count = f"{counted(len(lacking), 'result')} with no number for `{metric}`"
+    return [f"left out: {'; '.join([count, *_some(texts, 'such texts')])}"]
 
 
 def issue_lines(issues: Iterable[IssueRow]) -> list[str]:
-    return _by_code((issue.code, issue.message) for issue in issues)
+    return by_code((issue.code, issue.message) for issue in issues)
 
 
 def warning_lines(entries: Iterable[Entry]) -> list[str]:
     """For a place below the rows, where each message must name its method."""
-    return _by_code(
+    return by_code(
         (issue.code, _naming(entry.result.method, issue.message))
         for entry in entries
         for issue in entry.warnings
@@ -41,14 +58,17 @@ def _naming(method: str, message: str) -> str:
     return message if method in message else f"{method}: {message}"
 
 
-def _by_code(issues: Iterable[tuple[str, str]]) -> list[str]:
+def by_code(issues: Iterable[tuple[str, str]]) -> list[str]:
     """One line a code, so that a hundred issues of one kind do not bury the others."""
     messages: dict[str, dict[str, None]] = {}
     for code, message in issues:
         messages.setdefault(code, {})[message] = None
-    lines = []
-    for code, texts in messages.items():
-        hidden = len(texts) - _QUOTED
-        more = [f"and {hidden:,} more in the `issues` table"] if hidden > 0 else []
-        lines.append(f"{code}: {'; '.join([*list(texts)[:_QUOTED], *more])}")
-    return lines
+    return [
+        f"{code}: {'; '.join(_some(list(texts), 'in the `issues` table'))}"
+        for code, texts in messages.items()
+    ]
+
+
+def _some(texts: list[str], rest: str) -> list[str]:
+    hidden = len(texts) - _QUOTED
+    return [*texts[:_QUOTED], f"and {hidden:,} more {rest}"] if hidden > 0 else texts

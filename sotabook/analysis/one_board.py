@@ -2,9 +2,9 @@
 
 from sotabook.analysis.board import Board
 from sotabook.analysis.database import AnyRow, select, select_rows
-from sotabook.analysis.issues import Issues
 from sotabook.analysis.keys import KeyNames
 from sotabook.analysis.lookup import find_benchmark
+from sotabook.output.board_issues import Issues
 from sotabook.output.joined import join_board
 from sotabook.output.snapshots import SnapshotFolder
 from sotabook.output.tables import (

@@ -8,6 +8,7 @@ from sotabook.analysis.answer import Answer, Columns
 from sotabook.analysis.database import select
 from sotabook.analysis.keys import KeyNames, Where
 from sotabook.analysis.result_filter import ResultFilter
+from sotabook.analysis.wording import listing
 from sotabook.errors import UsageError
 from sotabook.output.snapshots import SnapshotFolder
 
@@ -25,6 +26,14 @@ _IDENTIFIER = re.compile(r"[0-9a-f]{24}|[0-9]{4}\.[0-9]{4,5}|[a-z-]{2,12}/[0-9]{
 _HAS_IDENTIFIER = "list_has_any([paper_id, arxiv_id, doi], $identifiers) OR url = $text"
 # ASCII other than letters, which no other character turns into in lower case.
 _CASELESS = re.compile(r"[!-@\[-`{-~]+")
+_MOST_SIMILAR = """
+    SELECT name FROM (
+        SELECT name, jaro_winkler_similarity(lower(name), lower($text)) AS similarity FROM (
+            SELECT method AS name FROM {results}
+            UNION SELECT unnest([task, dataset_name]) FROM {benchmarks}
+        )
+    ) WHERE similarity >= 0.85 ORDER BY similarity DESC, name LIMIT 3
+"""
 
 
 def search(
@@ -39,8 +48,9 @@ def search(
     text = text.strip()
     if not text:
         raise UsageError("give some text to search for")
-    if limit is not None and limit < 1:
-        raise UsageError(f"the limit must be at least 1, not {limit}")
+    if limit is not None and limit < 0:
+        raise UsageError(f"the limit must be 0 for all, or more, not {limit}")
+    limit = limit or None
     words = _Words(text)
     results = ResultFilter(folder, names, where or {}, from_origin_paper)
     identifiers = _IDENTIFIER.findall(text.lower())
@@ -74,7 +84,16 @@ def search(
         rows += [dict(zip(_COLUMNS, (kind, *row), strict=True)) for row in found[:limit]]
         if limit and len(found) > limit:
             notes.append(f"more than {limit:,} {kind}s match; add a word, or use --limit 0 for all")
-    return Answer(_COLUMNS, rows, notes if rows else [f"nothing matches `{text}`"])
+    return Answer(_COLUMNS, rows, notes)
+
+
+def search_hint(folder: SnapshotFolder, text: str, is_filtered: bool) -> str:
+    """What to say of a search that found nothing."""
+    if is_filtered and search(folder, text, KeyNames(), limit=1).rows:
+        return f"nothing that matches `{text}` fits the filters"
+    similar = [name for (name,) in select(folder, _MOST_SIMILAR, text=text.strip()[:200])]
+    hint = f"; did you mean {listing(similar, 'or')}?" if similar else ""
+    return f"nothing matches `{text}`{hint}"
 
 
 class _Words:

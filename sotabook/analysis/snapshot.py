@@ -1,8 +1,9 @@
 """One snapshot as pandas DataFrames."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -11,11 +12,15 @@ import pyarrow.parquet as pq
 from sotabook.analysis.compare import best_of, side_by_side
 from sotabook.analysis.database import unreadable
 from sotabook.analysis.frames import answer_frame, table_frame
-from sotabook.analysis.keys import Aliases, KeyNames, Where
+from sotabook.analysis.keys import Aliases, KeyNames, Where, WhereValue
 from sotabook.analysis.one_board import read_board
 from sotabook.analysis.search import search
 from sotabook.analysis.user_sql import Parameters, distinct_names, run_sql
+from sotabook.errors import UsageError
+from sotabook.output.schema import TABLES
 from sotabook.output.snapshots import SnapshotFolder
+
+LooseWhere: TypeAlias = Mapping[str, WhereValue | Iterable[WhereValue]]
 
 
 class _Table:
@@ -23,6 +28,7 @@ class _Table:
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
+        self.__doc__ = TABLES[name].description
 
     def __get__(self, snapshot: "Snapshot", owner: type | None = None) -> pd.DataFrame:
         if snapshot is None:
@@ -39,7 +45,8 @@ class _Table:
 class Snapshot:
     """What `sotabook.load` returns. A crawl that publishes meanwhile does not change it.
 
-    Each table is an attribute. The methods read only what they need, and load no whole table.
+    Each table is an attribute, read at first use and then kept. The methods read only what they
+    need, and load no whole table. Only `load` makes a Snapshot.
     """
 
     benchmarks = _Table()
@@ -77,7 +84,7 @@ class Snapshot:
         name: str,
         *,
         metric: str | None = None,
-        where: Where | None = None,
+        where: LooseWhere | None = None,
         from_origin_paper: bool = False,
         higher_is_better: bool | None = None,
     ) -> pd.DataFrame:
@@ -88,7 +95,7 @@ class Snapshot:
         and `board_notes` before you quote a number.
         """
         board = read_board(self._folder, name, self._names)
-        entries = board.matching(where, from_origin_paper)
+        entries = board.matching(_with_nulls(where), from_origin_paper)
         return answer_frame(side_by_side(board, entries, metric, higher_is_better).answer)
 
     def best(
@@ -96,8 +103,8 @@ class Snapshot:
         name: str,
         *,
         metric: str | None = None,
-        by: str | Sequence[str] = (),
-        where: Where | None = None,
+        by: str | Sequence[str] | None = None,
+        where: LooseWhere | None = None,
         from_origin_paper: bool = False,
         higher_is_better: bool | None = None,
     ) -> pd.DataFrame:
@@ -106,8 +113,8 @@ class Snapshot:
         Results that tie each get a row. The other arguments are those of `board`.
         """
         board = read_board(self._folder, name, self._names)
-        entries = board.matching(where, from_origin_paper)
-        keys = [by] if isinstance(by, str) else by
+        entries = board.matching(_with_nulls(where), from_origin_paper)
+        keys = [by] if isinstance(by, str) else [] if by is None else list(by)
         found = best_of(board, entries, metric, higher_is_better, keys)
         if found.metric and not found.metric.complete:
             message = f"not all of `{found.metric.metric}` was read, so the best may be missing"
@@ -118,15 +125,28 @@ class Snapshot:
         self,
         text: str,
         *,
-        where: Where | None = None,
+        where: LooseWhere | None = None,
         from_origin_paper: bool = False,
         limit: int | None = None,
     ) -> pd.DataFrame:
         """Benchmarks, methods and papers that hold every word; at most `limit` of each kind."""
-        found = search(self._folder, text, self._names, where, from_origin_paper, limit)
+        found = search(
+            self._folder, text, self._names, _with_nulls(where), from_origin_paper, limit
+        )
         return answer_frame(found)
 
     def sql(self, query: str, parameters: Parameters = None) -> pd.DataFrame:
         """Run a DuckDB query with each table as a view. `parameters` fill `?` or `$name`."""
         with run_sql(self._folder, query, parameters) as batches:
             return table_frame(batches.read_all().rename_columns(distinct_names(batches.schema)))
+
+
+def _with_nulls(where: LooseWhere | None) -> Where:
+    """pandas' own missing values mean not recorded too, so that a frame's cell can be passed."""
+    if not isinstance(where, Mapping | None):
+        raise UsageError(f'where is a dict such as {{"Shots": 5}}, not {where!r}')
+    plain: dict[str, list[WhereValue]] = {}
+    for key, given in (where or {}).items():
+        values = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        plain[key] = [None if pd.isna(value) else value for value in values]
+    return plain

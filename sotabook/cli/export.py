@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from sotabook.cli.options import config_option, data_option
-from sotabook.cli.selection import benchmark_filters, selected_benchmarks
+from sotabook.analysis.as_of import find_snapshot
+from sotabook.cli.options import config_option, data_option, snapshot_option
+from sotabook.cli.selection import benchmark_filters
 from sotabook.errors import UsageError
-from sotabook.output.snapshots import open_snapshot
 from sotabook.text import printable
 
 
@@ -26,18 +26,13 @@ from sotabook.text import printable
     help="The file or folder to write. Only an earlier export is ever replaced.",
 )
 @benchmark_filters
+@snapshot_option
 @data_option
 @config_option
 def export(
-    to: str,
-    output: Path,
-    benchmarks: tuple[str, ...],
-    include: tuple[str, ...],
-    exclude: tuple[str, ...],
-    sources: tuple[str, ...],
-    data: Path,
+    to: str, output: Path, snapshot: str | None, data: Path, **filters: tuple[str, ...]
 ) -> None:
-    """Write the latest snapshot in another format.
+    """Write the data in another format.
 
     \b
     csv    a folder, one file a table
@@ -49,13 +44,14 @@ def export(
     \b
     sotabook export --to xlsx -o chest.xlsx --include '*chest*'
     """
+    from sotabook.analysis.selection import selected_benchmarks
     from sotabook.output.exports import formats
     from sotabook.output.reader import SnapshotReader
 
     if str(output) == "-":
         raise UsageError("an export is a file or folder; `sotabook sql --format csv` prints rows")
-    folder = open_snapshot(data)
-    chosen = selected_benchmarks(folder, benchmarks, include, exclude, sources)
+    folder = find_snapshot(data, snapshot)
+    chosen = selected_benchmarks(folder, **filters)
     summary = formats.export(SnapshotReader(folder, chosen), to, output)
     place = f"{output}/" if output.is_dir() else output
     for line in (f"Wrote {summary.totals()} to {place}", *summary.note_lines()):

@@ -41,7 +41,7 @@ def status(data: Path, output_format: str) -> None:
 @click.option(
     "--format",
     "output_format",
-    type=click.Choice(["table", "csv", "json", "markdown"]),
+    type=click.Choice(["table", "csv", "json", "markdown"], case_sensitive=False),
     default="table",
     show_default=True,
     help="How to print the changes. Markdown is cut to the size of a notification.",

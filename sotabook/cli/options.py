@@ -1,15 +1,29 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from sotabook.errors import UsageError
 from sotabook.options_file import OptionsFile, read_options_file
 
+Command = TypeVar("Command", bound=Callable[..., object])
+
 _OPTIONS_FILE = "sotabook.options_file"
+
+
+def option_group(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Several options as one decorator, in the order of `--help`."""
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
 
 
 def options_file() -> OptionsFile:
@@ -94,10 +108,16 @@ data_option = click.option(
     help="The data folder.",
 )
 
+snapshot_option = click.option(
+    "--snapshot",
+    metavar="WHEN",
+    help="Read an earlier snapshot: its name, or a date for the newest by the end of that day.",
+)
+
 format_option = click.option(
     "--format",
     "output_format",
-    type=click.Choice(["table", "csv", "json"]),
+    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
     default="table",
     show_default=True,
     help="How to print the rows.",

@@ -1,20 +1,25 @@
 """`search`, `show`, `best` and `sql`."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
-from sotabook.cli.options import config_option, data_option, format_option, options_file
-from sotabook.cli.printing import print_answer, print_lines, print_notes, print_rows
-from sotabook.output.snapshots import open_snapshot
+from sotabook.analysis.as_of import find_snapshot
+from sotabook.cli.options import (
+    config_option,
+    data_option,
+    format_option,
+    option_group,
+    options_file,
+    snapshot_option,
+)
+from sotabook.cli.printing import print_rows
 
 if TYPE_CHECKING:
     from sotabook.analysis.keys import KeyNames
 
-Command = TypeVar("Command", bound=Callable[..., None])
 Where = dict[str, list[str | None]]
 
 
@@ -33,24 +38,8 @@ def _join_words(_context: click.Context, _: click.Parameter, words: tuple[str, .
     return " ".join(words)
 
 
-def _options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
-
-
-_common_options = _options(
-    click.option(
-        "--snapshot", metavar="NAME", help="Ask an earlier snapshot instead of the latest."
-    ),
-    data_option,
-    format_option,
-    config_option,
-)
-_filter_options = _options(
+_common_options = option_group(snapshot_option, data_option, format_option, config_option)
+_filter_options = option_group(
     click.option(
         "--where",
         multiple=True,
@@ -65,7 +54,7 @@ _filter_options = _options(
         help="Only results reported by the paper that introduced the method.",
     ),
 )
-_metric_options = _options(
+_metric_options = option_group(
     click.option("--metric", metavar="NAME", help="Rank by this metric, not the primary one."),
     click.option(
         "--higher-is-better/--lower-is-better",
@@ -109,18 +98,14 @@ def search(
 
     A row must hold every word of TEXT, in any order and case.
     """
-    from sotabook.analysis.search import search
+    from sotabook.analysis.search import search, search_hint
+    from sotabook.cli.printing.search import print_found
 
-    folder = open_snapshot(data, snapshot)
-    answer = search(folder, text, _key_names(), where, from_origin_paper, limit or None)
-    if output_format != "table":
-        print_answer(answer, output_format)
-    elif answer.rows:
-        rows = [row | {"id": row["paper_id"] or row["benchmark_id"]} for row in answer.rows]
-        print_rows(rows, output_format, ["kind", "name", "results", "id"])
-        print_notes(answer.notes, output_format)
-    else:
-        print_lines(answer.notes)
+    folder = find_snapshot(data, snapshot)
+    answer = search(folder, text, _key_names(), where, from_origin_paper, limit)
+    if not answer.rows:
+        answer.notes.append(search_hint(folder, text, bool(where) or from_origin_paper))
+    print_found(answer, output_format)
 
 
 @click.command()
@@ -146,7 +131,7 @@ def show(
     from sotabook.analysis.one_board import read_board
     from sotabook.cli.printing.board import print_comparison
 
-    board = read_board(open_snapshot(data, snapshot), benchmark, _key_names())
+    board = read_board(find_snapshot(data, snapshot), benchmark, _key_names())
     entries = board.matching(where, from_origin_paper)
     print_comparison(board, side_by_side(board, entries, metric, higher_is_better), output_format)
 
@@ -185,7 +170,7 @@ def best(
     from sotabook.analysis.one_board import read_board
     from sotabook.cli.printing.board import print_comparison
 
-    board = read_board(open_snapshot(data, snapshot), benchmark, _key_names())
+    board = read_board(find_snapshot(data, snapshot), benchmark, _key_names())
     entries = board.matching(where, from_origin_paper)
     print_comparison(board, best_of(board, entries, metric, higher_is_better, by), output_format)
 
@@ -203,5 +188,5 @@ def sql(query: str, snapshot: str | None, data: Path, output_format: str) -> Non
 
     if query == "-":
         query = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape")
-    with run_sql(open_snapshot(data, snapshot), query) as batches:
+    with run_sql(find_snapshot(data, snapshot), query) as batches:
         print_rows(plain_rows(batches), output_format, distinct_names(batches.schema))

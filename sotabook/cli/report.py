@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from sotabook.cli.options import config_option, data_option, options_file
-from sotabook.cli.selection import benchmark_filters, selected_benchmarks
+from sotabook.analysis.as_of import find_snapshot
+from sotabook.cli.options import config_option, data_option, options_file, snapshot_option
+from sotabook.cli.selection import benchmark_filters
 from sotabook.errors import UsageError
-from sotabook.output.snapshots import open_snapshot
 from sotabook.text import counted, printable
 
 
@@ -22,17 +22,11 @@ from sotabook.text import counted, printable
     help="The folder to write. Only an earlier report is ever replaced.",
 )
 @benchmark_filters
+@snapshot_option
 @data_option
 @config_option
-def report(
-    output: Path,
-    benchmarks: tuple[str, ...],
-    include: tuple[str, ...],
-    exclude: tuple[str, ...],
-    sources: tuple[str, ...],
-    data: Path,
-) -> None:
-    """Write the latest snapshot as HTML pages that open from disk.
+def report(output: Path, snapshot: str | None, data: Path, **filters: tuple[str, ...]) -> None:
+    """Write the data as HTML pages that open from disk.
 
     Each benchmark gets a table, filters and charts; two more pages show the recent changes and
     the crawl's health. Open DIR/index.html in a browser; no server or network is needed.
@@ -41,15 +35,16 @@ def report(
     sotabook report -o report --include '*chest*'
     """
     from sotabook.analysis.report.writing import INDEX, write_report
+    from sotabook.analysis.selection import selected_benchmarks
 
     if str(output) == "-":
         raise UsageError("a report is a folder of pages; name one with -o")
-    snapshot = open_snapshot(data)
-    chosen = selected_benchmarks(snapshot, benchmarks, include, exclude, sources)
-    count = snapshot.manifest.tables["benchmarks"].rows if chosen is None else len(chosen)
+    folder = find_snapshot(data, snapshot)
+    chosen = selected_benchmarks(folder, **filters)
+    count = folder.manifest.tables["benchmarks"].rows if chosen is None else len(chosen)
     with click.progressbar(
         length=count, label="Writing", file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as progress:
         aliases = options_file().aliases
-        write_report(snapshot, data, output, chosen, aliases, lambda: progress.update(1))
+        write_report(folder, data, output, chosen, aliases, lambda: progress.update(1))
     click.echo(printable(f"Wrote {counted(count, 'benchmark')}; open {output / INDEX}"), err=True)

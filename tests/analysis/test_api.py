@@ -1,6 +1,7 @@
 import asyncio
 import dataclasses
 import functools
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from sotabook.api import CrawlOptions
 from sotabook.output.schema import TABLES
 from sotabook.settings import CrawlSettings
 from tests.analysis.boards import page, publish
+from tests.support import ROOT
 
 DTYPES = {
     "string": "string",
@@ -82,6 +84,33 @@ def test_best_takes_one_key_and_values_of_any_type(demo, odd):
     assert best.value.tolist() == [74.82, 79.2]
     assert snapshot.best("SIIM", where={"protocol": None}).method.tolist() == ["Unichest FT"]
     assert sotabook.load(odd).best("empty").dtypes["value"] == "Float64"
+
+
+def test_where_takes_the_cells_of_a_frame_missing_or_not(demo):
+    snapshot = sotabook.load(demo)
+    protocols = snapshot.best("SIIM", by="protocol").protocol
+    values = [snapshot.best("SIIM", where={"protocol": each}).value[0] for each in protocols]
+    assert values == [87.8, 85.9, 88.9]
+    assert len(snapshot.board("SIIM", where={"protocol": protocols})) == 3
+
+
+@pytest.mark.parametrize("wrong", [{"higher_is_better": "lower"}, {"where": "protocol=x"}])
+def test_an_argument_of_the_wrong_kind_gives_no_winner(demo, wrong):
+    with pytest.raises(sotabook.UsageError, match=next(iter(wrong))):
+        sotabook.load(demo).best("SIIM", **wrong)
+
+
+def test_the_default_folder_is_that_of_the_commands(demo, monkeypatch):
+    monkeypatch.setenv("SOTABOOK_DATA", str(demo))
+    assert sotabook.load().path == sotabook.load(demo).path
+
+
+def test_the_public_names_are_those_that_the_docs_list():
+    page = (ROOT / "docs" / "questions.md").read_text("utf-8").partition("\n## Python\n")[2]
+    members = [name for name in vars(sotabook.Snapshot) if name[0] != "_" and name not in TABLES]
+    assert sorted(members) == ["best", "board", "name", "path", "search", "sql"]
+    assert all(re.search(rf"[`.]{name}[`(]", page) for name in [*sotabook.__all__, *members])
+    assert set(re.findall(r"`(\w+Error)`", page)) <= set(sotabook.__all__)
 
 
 def test_best_warns_where_pages_of_its_metric_are_missing(odd):
@@ -159,5 +188,7 @@ def test_parse_takes_a_path_or_bytes_under_a_running_event_loop(tmp_path):
         assert [score["value"] for score in in_notebook(sotabook.parse, given)["scores"]] == [1.5]
     with pytest.raises(sotabook.UsageError, match="encode"):
         sotabook.parse(text)
+    with pytest.raises(sotabook.UsageError, match="fetches nothing"):
+        sotabook.parse("https://a.test/b.md")
     with pytest.raises(sotabook.UnreadablePageError):
         sotabook.parse(b"")

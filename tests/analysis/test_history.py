@@ -67,6 +67,19 @@ def test_old_may_be_a_date_a_path_or_pruned(week, data):
     assert "was pruned" in refused(data, "diff", names[0], names[1])
 
 
+def test_every_reader_takes_an_earlier_snapshot_by_name_path_or_time(week, tmp_path):
+    data, names = week
+    for when in (names[1], f"{data}/snapshots/{names[1]}/", names[1].rstrip("Z")):
+        assert pick(ask(data, "best", "b", "--snapshot", when), "method") == [("A",)]
+    assert pick(ask(data, "best", "b", "--snapshot", "2999-01-01"), "method") == [("New",)]
+    assert names[0] in refused(data, "show", "b", "--snapshot", "2001-01-01")
+    assert names[2] in refused(data, "sql", "FROM scores", "--snapshot", "yesterday")
+    earlier = "--snapshot", names[1], "--data", data
+    assert "5 results" in run("export", "--to", "csv", "-o", tmp_path / "csv", *earlier).err
+    assert run("report", "-o", tmp_path / "report", *earlier).code == 0
+    assert "5 results" in (tmp_path / "report" / "index.html").read_text("utf-8")
+
+
 def test_a_span_that_makes_no_sense_is_refused(week):
     data, names = week
     assert "swap them" in refused(data, "diff", names[2], names[0])
@@ -103,6 +116,14 @@ def test_a_new_best_beats_or_ties_what_led_before(data, after, higher, expected)
     history(data, {"A": 90, "B": 80}, after, metric="Zork", higher=higher)
     bests = [row for row in ask(data, "diff") if row["new_best"]]
     assert pick(bests, "method", "previous_best", "tied") == expected
+
+
+def test_a_doubtful_new_best_comes_with_its_warning(data):
+    history(data, {"A": 90, "B": 80}, {"A": 90, "B": 810}, metric="Accuracy")
+    (row,) = ask(data, "diff")
+    assert (row["new_best"], row["warnings"][:21]) == (True, "percent-out-of-range:")
+    for output_format in ("table", "markdown"):
+        assert "810 is outside" in run("diff", "--data", data, "--format", output_format).out
 
 
 def test_a_parser_fix_is_no_news_of_the_site(data):

@@ -59,6 +59,18 @@ def test_filters_count_only_the_results_that_fit(demo):
     assert "`Backbone`" in refused(demo, "search", "siim", "--where", "backbon=x")
 
 
+def test_a_search_without_a_match_says_what_is_close_or_that_filters_bit(demo):
+    assert "did you mean `MedGemma 4B`" in run("search", "medgema", "--data", demo).out
+    filtered = run("search", "acpl", "--where", "protocol=zero-shot", "--data", demo)
+    assert filtered.out == "nothing that matches `acpl` fits the filters\n"
+
+
+def test_a_narrow_terminal_gets_each_id_whole(demo, monkeypatch):
+    monkeypatch.setattr("sotabook.cli.printing.search.terminal_width", lambda: 60)
+    lines = run("search", "acpl", "--data", demo).out.splitlines()
+    assert lines == ["method     ACPL (5 results)", f"           {CHEST}"]
+
+
 def test_a_limit_that_bites_is_told(demo):
     outcome = run("search", "classification", "--limit", 2, "--data", demo, "--format", "json")
     assert len(outcome.json()) == 2

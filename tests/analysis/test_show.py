@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.analysis.boards import SITE, ask, pick, refused
+from tests.analysis.boards import SITE, ask, page, pick, publish, refused
 from tests.support import run
 
 SIIM = "cxr-binary-classification-on-siim-acr-pneumothorax-ood"
@@ -36,6 +36,14 @@ def test_a_benchmark_is_found_by_any_of_its_names(demo, name):
 def test_an_exact_slug_or_title_beats_a_part_of_another_title(odd):
     for name in ("shots", "testing on shots"):
         assert ask(odd, "show", name)[0]["benchmark_id"] == "sota2.com/shots"
+
+
+def test_a_number_in_a_name_is_never_part_of_a_longer_one(data):
+    publish(data, page("cifar-100", [("A", 1)]))
+    for name in ("CIFAR-10", "10 cifar", "00"):
+        assert "no benchmark matches" in refused(data, "show", name)
+    publish(data, page("cifar-10-test", [("B", 1)]))
+    assert (methods(data, "CIFAR-10"), methods(data, "CIFAR-100")) == ("B", "A")
 
 
 def test_an_ambiguous_name_lists_its_matches(odd):
@@ -72,6 +80,36 @@ def test_a_doubt_about_the_whole_page_is_shown_with_its_board(data, tmp_path):
     assert run("import", file, "--data", data).code == 0
     (doubt,) = (issue for issue in ask(data, "sql", "FROM issues") if not issue["benchmark_id"])
     assert doubt["message"] in ask(data, "show", "tagging")[0]["board_notes"]
+
+
+def test_a_value_that_is_no_number_is_told_in_its_row_and_by_best(data, tmp_path):
+    file = tmp_path / "board.md"
+    file.write_text(
+        "# Tagging\n\n| Model | F1 |\n|-|-|\n| A | 52.5 |\n| B | 50-60 |\n| C | 51.5 |\n"
+    )
+    assert run("import", file, "--data", data).code == 0
+    (warned,) = (row for row in ask(data, "show", "tagging") if row["warnings"])
+    assert (warned["method"], warned["F1"]) == ("B", None)
+    assert "50-60" in warned["warnings"]
+    (winner,) = ask(data, "best", "tagging")
+    assert "1 result with no number for `F1`; B has `50-60`" in winner["board_notes"]
+
+
+def test_the_columns_are_a_promise(demo):
+    details = (
+        "result_date,date_precision,affiliation,citation,from_origin_paper,paper_id,paper_title,"
+        "paper_url,code_url,result_id,benchmark_id,warnings,board_notes"
+    )
+    headers = {
+        "show RSNA": f"rank,method,AUROC,Protocol,{details}",
+        "best RSNA": f"method,metric,value,uncertainty,tied,group_size,differing_keys,{details}",
+        "search RSNA": "kind,name,benchmark_id,results,paper_id,url",
+        "diff": "new_best,cause,entity,change,title,method,metric,field,old,new,best,"
+        "previous_best,previous_best_method,tied,warnings,benchmark_id,result_id,snapshot",
+    }
+    for command, header in headers.items():
+        out = run(*command.split(), "--data", demo, "--format", "CSV").out
+        assert out.partition("\n")[0] == header
 
 
 def test_ranks_are_shared_by_ties(demo):
@@ -124,6 +162,7 @@ def test_an_unknown_value_gets_the_closest(demo):
     message = refused(demo, "show", "SIIM", "--where", "protocol=finetuned")
     assert "did you mean `Fine-tuned`" in message
     assert run("show", "SIIM", "--where", "protocol", "--data", demo).code == 2
+    assert "only tests for `=`" in refused(demo, "show", "SIIM", "--where", "protocol!=x")
 
 
 def test_from_origin_paper_leaves_out_the_others(demo):

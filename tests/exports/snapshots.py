@@ -59,6 +59,7 @@ class Tables:
                 for name, (table, column) in LEADERBOARD_COLUMNS.items()
             }
             self.add("leaderboard", **joined)
+        return result
 
     def publish(self, data):
         folder = data / "latest"

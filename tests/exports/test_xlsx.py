@@ -39,6 +39,17 @@ def test_headers_and_methods_stay_text_and_numbers_stay_numbers(tables, workbook
     assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
 
 
+def test_a_board_sheet_has_each_warning_in_its_row_and_no_invented_day(tables, workbook):
+    board = tables.board("b")
+    tables.result(board, "A", {"F1": 80.0}, result_date=dt.date(2020, 1, 1), date_precision="year")
+    doubted = tables.result(board, "B", {"F1": 0.9})
+    ids = {name: doubted[name] for name in ("benchmark_id", "result_id")}
+    tables.add("issues", code="mixed-scales", severity="warning", message="a fraction", **ids)
+    sheet = workbook()[0]["b"]
+    assert column(sheet, "warnings") == [None, "mixed-scales: a fraction"]
+    assert column(sheet, "result_date") == ["2020", None]
+
+
 def test_text_that_looks_like_something_else_stays_text(tables, workbook):
     methods = ["007", "1e5", "TRUE", "2020-01-01", "https://a.test/", "{=A1}", "#N/A", " a\tb\n"]
     methods += ["<r><t>a</t></r>", "<r>&</r>"]

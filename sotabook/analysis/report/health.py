@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from sotabook.analysis.issues import Issues, is_doubt
 from sotabook.errors import DataFolderError
+from sotabook.output.board_issues import Issues, is_doubt
 from sotabook.output.last_run import LastRun, read_last_run
 from sotabook.output.tables import IssueRow, PageRow
 
@@ -35,7 +35,7 @@ def crawl_health(data: Path, pages: Iterable[PageRow], issues: Issues) -> Health
     failed_count = 0
     for page in pages:
         kinds[page.kind] += 1
-        if page.error or (page.status or 0) >= 400:
+        if page.error:
             failed_count += 1
             if len(failed) < MOST_ROWS:
                 failed.append(page)

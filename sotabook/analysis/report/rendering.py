@@ -10,7 +10,7 @@ from sotabook.analysis.report.board import KEY_COLUMNS
 from sotabook.analysis.wording import moment
 from sotabook.output.snapshots import Manifest
 from sotabook.text import counted, printable
-from sotabook.urls import is_web_url
+from sotabook.urls import is_web_url, source_of
 
 BOARDS = "boards"
 ROWS_AT_ONCE = 100
@@ -36,6 +36,7 @@ class Renderer:
         self._templates.filters.update(
             board_file=board_file,
             counted=counted,
+            host=source_of,
             digits="{:,}".format,
             moment=lambda time: time and moment(time),
         )

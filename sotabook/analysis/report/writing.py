@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from sotabook.analysis.board import Board
-from sotabook.analysis.issues import Issues
 from sotabook.analysis.keys import Aliases, KeyNames
 from sotabook.analysis.report.board import board_page, listing
 from sotabook.analysis.report.changes import RecentChanges
 from sotabook.analysis.report.health import crawl_health
 from sotabook.analysis.report.rendering import BOARDS, Renderer, board_file
+from sotabook.output.board_issues import Issues
 from sotabook.output.board_stream import joined_boards
 from sotabook.output.destination import REPORT, new_folder
 from sotabook.output.reader import SnapshotReader

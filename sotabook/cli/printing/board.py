@@ -11,6 +11,9 @@ from sotabook.output.tables import MetricRow
 _LEFT_TO_CSV_AND_JSON = {
     "metric",
     "uncertainty",
+    "date_precision",
+    "affiliation",
+    "citation",
     "from_origin_paper",
     "paper_id",
     "paper_title",

@@ -60,6 +60,7 @@ def _best_row(change: Change) -> dict[str, str | None]:
         "tied": "tied" if change["tied"] else None,
         "before": change["previous_best"],
         "held by": change["previous_best_method"],
+        "warnings": change["warnings"],
     }
 
 
@@ -74,22 +75,24 @@ def _change_row(change: Change) -> dict[str, str | None]:
         "metric": change["metric"],
         "old": change["old"] if has_values else None,
         "new": change["new"] if has_values else None,
+        "warnings": change["warnings"],
     }
 
 
 def _markdown_item(change: Change) -> str:
     row = _best_row(change) if change["new_best"] else _change_row(change)
     cell = {name: _literal(text) for name, text in row.items() if text}
+    doubt = f"; doubtful: {cell['warnings']}" if "warnings" in cell else ""
     if change["new_best"]:
         verb = "ties for best with" if change["tied"] else "leads with"
         return (
             f"- {cell['benchmark']}: {cell.get('method', 'a result')} {verb} {cell['best']} on "
-            f"{cell['metric']} (before: {cell['before']}, {cell.get('held by', 'unnamed')})"
+            f"{cell['metric']} (before: {cell['before']}, {cell.get('held by', 'unnamed')}){doubt}"
         )
     sides = ["old", "new"] if change["change"] == "changed" else cell.keys() & {"old", "new"}
     values = " → ".join(cell.get(side, "none") for side in sides)
     details = [row["change"], cell.get("method"), cell.get("metric"), values]
-    return f"- {cell['benchmark']}: {', '.join(filter(None, details))}"
+    return f"- {cell['benchmark']}: {', '.join(filter(None, details))}{doubt}"
 
 
 def _literal(text: str) -> str:

@@ -69,6 +69,11 @@ def lay_out(
             yield from _lines(cells, panel, widths)
 
 
+def is_wider(headers: Sequence[str], rows: Sequence[Sequence[object]], width: int) -> bool:
+    """Whether the table would have to wrap."""
+    return any(_length(line) > width for line in lay_out(headers, rows, None))
+
+
 def wrap(text: str, width: int, *, break_words: bool = True) -> list[str]:
     """Like `textwrap.wrap`, but counting screen cells, so that wide scripts line up."""
     if _length(text) <= width:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,6 +21,8 @@ Row = Mapping[str, object]
 
 # msgspec writes NaN and infinity as null, which keeps the JSON valid.
 _JSON = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
+# An indent, or a short label and the gap after it.
+_LEAD = re.compile(r" +|[a-z ]{1,14} {2,}")
 
 
 def print_rows(
@@ -31,7 +34,7 @@ def print_rows(
     names = list(first or ()) if columns is None else list(columns)
     cells = ([row.get(name) for name in names] for row in chain([first] if first else [], rest))
     if output_format == "table":
-        _write(lay_out(names, list(cells), _terminal_width()), sys.stdout.encoding)
+        _write(lay_out(names, list(cells), terminal_width()), sys.stdout.encoding)
     elif output_format == "csv":
         _write(_csv_lines(names, cells), "utf-8")
     else:
@@ -45,7 +48,7 @@ def print_answer(answer: Answer, output_format: str) -> None:
 
 def print_lines(lines: Iterable[str], *, wrapped: bool = True) -> None:
     """Prose that belongs with a table; a terminal gets it wrapped between words."""
-    width = _terminal_width() if wrapped else None
+    width = terminal_width() if wrapped else None
     parts = (part for line in lines for part in _hanging(printable(line), width))
     _write(parts, sys.stdout.encoding)
 
@@ -62,12 +65,12 @@ def print_notes(notes: Sequence[str], output_format: str) -> None:
 def _hanging(line: str, width: int | None) -> list[str]:
     if width is None or len(line) <= width:
         return [line]
-    indent = line[: len(line) - len(line.lstrip(" "))]
-    first, *others = wrap(line.lstrip(" "), width - len(indent) - 2, break_words=False)
-    return [indent + first, *(f"{indent}  {other}" for other in others)]
+    lead = found[0] if (found := _LEAD.match(line)) else ""
+    first, *others = wrap(line[len(lead) :], width - len(lead) - 2, break_words=False)
+    return [lead + first, *(f"{' ' * len(lead)}  {other}" for other in others)]
 
 
-def _terminal_width() -> int | None:
+def terminal_width() -> int | None:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 

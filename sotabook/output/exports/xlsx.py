@@ -1,6 +1,7 @@
 """One Excel workbook: the leaderboard, a sheet for each of a few boards, and the other tables."""
 
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +10,7 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from sotabook.errors import SotabookError
+from sotabook.output.board_issues import Issues, is_doubt
 from sotabook.output.board_stream import joined_boards
 from sotabook.output.exports.sheets import MAX_COLUMNS, MAX_ROWS, SheetWriter
 from sotabook.output.exports.summary import Note, Summary
@@ -16,14 +18,22 @@ from sotabook.output.headers import free_header
 from sotabook.output.joined import JoinedBoard, JoinedResult
 from sotabook.output.reader import SnapshotReader, python_columns
 from sotabook.output.schema import TABLES
-from sotabook.output.tables import ConfigRow
+from sotabook.output.tables import ConfigRow, IssueRow
 
 _SIGNATURE = b"Exported by sotabook"
 _MAX_BOARD_SHEETS = 30  # more tabs than this help nobody
 _GUIDE = "about"
 # What an analyst looks for fits on the first screen; the other columns follow in their own order.
 _LEADING = ["task", "dataset", "metric", "metric_rank", "method", "value", "unit", "config_json"]
-_TRAILING = ["result_date", "paper_title", "paper_url", "code_url", "result_id", "benchmark_id"]
+_TRAILING = [
+    "warnings",
+    "result_date",
+    "paper_title",
+    "paper_url",
+    "code_url",
+    "result_id",
+    "benchmark_id",
+]
 
 _TOO_MANY = Note(
     "benchmark",
@@ -87,6 +97,7 @@ def _add_boards(sheets: SheetWriter, reader: SnapshotReader, summary: Summary) -
     if summary.benchmarks > _MAX_BOARD_SHEETS:
         summary.notes[_TOO_MANY] = summary.benchmarks
         return added
+    issues = Issues(reader.rows("issues", IssueRow))
     for board in joined_boards(reader):
         metrics = [name for name, metric in board.metrics.items() if metric.loaded]
         keys = list(dict.fromkeys(row.key for entry in board.entries for row in entry.configs))
@@ -95,7 +106,7 @@ def _add_boards(sheets: SheetWriter, reader: SnapshotReader, summary: Summary) -
             summary.notes[_TOO_WIDE] += 1
             continue
         name = sheets.free_name(board.benchmark.dataset or board.benchmark.title)
-        sheets.add(name, headers, _board_rows(board, metrics, keys), frozen_columns=1)
+        sheets.add(name, headers, _board_rows(board, metrics, keys, issues), frozen_columns=1)
         added[name] = f"{board.benchmark.title} ({board.benchmark.benchmark_id})"
     return added
 
@@ -110,7 +121,13 @@ def _headers(metrics: list[str], keys: list[str]) -> list[str]:
     ]
 
 
-def _board_rows(board: JoinedBoard, metrics: list[str], keys: list[str]) -> Iterator[list[object]]:
+def _board_rows(
+    board: JoinedBoard, metrics: list[str], keys: list[str], issues: Issues
+) -> Iterator[list[object]]:
+    warnings = defaultdict(list)
+    for result_id, issue in issues.placed(board):
+        if is_doubt(issue):
+            warnings[result_id].append(f"{issue.code}: {issue.message}")
     for entry in board.entries:
         scores = {
             score.metric: score.value_text if score.value is None else score.value
@@ -121,6 +138,7 @@ def _board_rows(board: JoinedBoard, metrics: list[str], keys: list[str]) -> Iter
             entry.result.method,
             *map(scores.get, metrics),
             *map(settings.get, keys),
+            " | ".join(warnings[entry.result.result_id]) or None,
             *_trailing_cells(entry),
         ]
 
@@ -138,7 +156,8 @@ def _setting(config: ConfigRow) -> float | str | None:
 def _trailing_cells(entry: JoinedResult) -> list[object]:
     result, paper = entry.result, entry.paper
     title, url = (paper.title, paper.url) if paper else (None, None)
-    return [result.result_date, title, url, result.code_url, result.result_id, result.benchmark_id]
+    date = entry.stated_date if result.date_precision in ("month", "year") else result.result_date
+    return [date, title, url, result.code_url, result.result_id, result.benchmark_id]
 
 
 def _guide(title: str, board_sheets: dict[str, str]) -> Iterator[tuple[str | None, ...]]:
