@@ -59,7 +59,7 @@ def test_the_keyboard_alone_reaches_a_board_and_back_keeps_the_search(page, repo
     for _ in range(4):
         page.keyboard.press("Tab")
     page.keyboard.type("speech")
-    for _ in range(9):
+    for _ in range(8):
         page.keyboard.press("Tab")
     with page.expect_navigation():
         page.keyboard.press("Enter")

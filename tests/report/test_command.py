@@ -92,9 +92,7 @@ def test_aliases_from_the_options_file_join_filters_and_hide_no_value(tmp_path, 
 
 def test_changes_are_newest_first_with_the_parser_apart(report):
     site, parser = read(report / "changes.html").select("tbody")
-    assert (
-        texts(site, "tr")[0] == "speech score changed Old WER · value 9.9 9.5 2026-03-04 05:06 UTC"
-    )
+    assert texts(site, "tr")[0] == "speech score changed Old WER 9.9 9.5 2026-03-04 05:06 UTC"
     assert "a.test/gone" in texts(site, "th:not(:has(a))")
     assert texts(parser, "th") == ["labels"]
 
