@@ -139,7 +139,9 @@ def _without_marks(text: str) -> str:
     """The text in one spelling of each sign, without emphasis, medals, footnotes or gains."""
     text = _GAP.sub(" ", text.translate(_SIGNS).replace("\\*", "*")).strip(_MARKS)
     if text.count("$") == 2 or "\\" in text[:-1]:  # TeX
-        text = re.sub(r"\\(?:mathbf|textbf|underline|[,;!]|(?=%))|[${}]", "", text)
+        text = re.sub(
+            r"\\(?:mathbf|textbf|underline|(?:text)?color\{\w+\}|[,;!]|(?=%))|[${}]", "", text
+        )
     text = _PLUS_MINUS.sub("±", text)
     text = _POWER_OF_TEN.sub(lambda m: "e" + (m[1] or m[2].translate(_SUPERSCRIPTS)), text)
     bare = _FOOTNOTE.sub(r"\1", _GAIN.sub("", text.strip(_MARKS))).strip(_MARKS)

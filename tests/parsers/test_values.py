@@ -44,6 +44,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=3
         ("1.5s", Value(1.5, unit="s")),
         ("5.9 秒", Value(5.9, unit="秒")),
         ("3 ms/img", Value(3, unit="ms/img")),
+        (r"$\color{red}78.8$", Value(78.8)),
         ("16GB", Value(16, unit="GB")),
         ("4.1 GFLOPs", Value(4.1, unit="GFLOPs")),
         ("2.5×", Value(2.5, unit="×")),

@@ -11,6 +11,7 @@ from tests.tables.pages import board, codes, configs, pipes, read, scores
         *(("COCO GFLOPs", "4.5"), ("Peak RSS", "105"), ("Index (MiB)", "1.5"), ("Samples", "1000")),
         *(("n", "5,768"), ("Threshold", "0.5"), ("λ", "0.3"), ("Eval seq len", "576")),
         *(("Labelled", "10 hours"), ("Weights kept", "66,955,010"), ("Rank", "8")),
+        ("Frames per video", "16"),
     ],
 )
 def test_sizes_and_settings_are_configuration(label, text):
@@ -18,7 +19,9 @@ def test_sizes_and_settings_are_configuration(label, text):
     assert (scores(found), configs(found)) == ({("A", "F1"): 1.5}, [{label: text}])
 
 
-@pytest.mark.parametrize("label", ["Total", "Memory accuracy", "Speed (TFLOP/s)", "Shots 5"])
+@pytest.mark.parametrize(
+    "label", ["Total", "Memory accuracy", "Speed (TFLOP/s)", "Shots 5", "$mAP$"]
+)
 def test_a_score_may_have_a_word_of_a_size(label):
     assert scores(board(pipes(f"Model | F1 | {label}", "A | 1.5 | 940")))["A", label] == 940
 
@@ -29,6 +32,36 @@ def test_a_difference_or_fact_is_no_method(name):
     across = pipes(f"Benchmark | Ash-7B | {name}", "MMLU | 61.5 | 2.5")
     for found in (board(down), board(across)):
         assert (scores(found), codes(found)) == ({("Ash-7B", "MMLU"): 61.5}, ["cell-not-read"])
+
+
+def test_whole_numbers_before_the_method_or_alike_in_all_rows_are_settings():
+    rows = [f"{n}00 | M{n} | 5 | 1.5" for n in (1, 2, 3)]
+    found = board(pipes("Fuel | Model | Repeats | F1", *rows))
+    assert configs(found)[0] == {"Fuel": "100", "Repeats": "5"}
+
+
+@pytest.mark.parametrize(
+    ("table", "key"),
+    [
+        (("Operation | oak | elm | Size delta", "Pack | 1.5 s | 2.5 s | -4"), ("oak", "Pack")),
+        (("Scenario | Control | Treated", "Login | 1.5 | 2"), ("Control", "Login")),
+        (("Configuration | Latency", "Plain | 1.5 ms"), ("Plain", "Latency")),
+        (("Fuel | Strategy | PSNR", "2000 | oak | 1.5"), ("oak", "PSNR")),
+    ],
+)
+def test_unknown_methods_are_found_under_a_heading_of_results(table, key):
+    assert scores(board("## Results\n" + pipes(*table)))[key] == 1.5
+
+
+def test_a_tie_among_whole_scores_is_still_a_score():
+    found = board(
+        "## Results\n" + pipes("Model | Oak | Elm", "A | 10 | 7", "B | 10 | 8", "C | 10 | 9")
+    )
+    assert scores(found)["A", "Oak"] == 10
+
+
+def test_a_link_to_a_configuration_is_no_method():
+    assert read(pipes("Test set | MPJPE | Config", "Oak | 1.5 | [cfg](a.yml)")).boards == []
 
 
 def test_a_row_of_epochs_is_no_method():

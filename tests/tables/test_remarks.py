@@ -137,6 +137,16 @@ def test_a_sentence_does_not_count_where_only_some_columns_fit():
     assert first_row(page) == {"MNLI": None, "RTE": 66.5}
 
 
+def test_a_total_that_the_column_shares_leaves_the_count():
+    found = board(pipes("Model | Score | F1", "A | 8 / 25 | 8/25", "B | 11 / 25 | 11/30"))
+    assert [[s.value for s in r.scores] for r in found.results] == [[8, None], [11, None]]
+
+
+def test_two_metrics_down_the_side_both_keep_their_task():
+    page = pipes("Task | Metric | BERT | Ours", "Oak | F1 / kappa | 1.5 / 2.5 | 3.5 / 4.5")
+    assert first_row(page) == {"Oak F1": 1.5, "Oak kappa": 2.5}
+
+
 def test_failed_runs_do_not_make_a_setting_of_a_column():
     found = board(pipes("Model | Oak", "A | 0.5", "B | OOM", "C | OOM"))
     assert scores(found) == {("A", "Oak"): 0.5, ("B", "Oak"): None, ("C", "Oak"): None}

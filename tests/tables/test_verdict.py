@@ -41,6 +41,12 @@ OTHER_TABLES = {
     "graph sizes": pipes(" | Cora | Citeseer", "Nodes | 2,708 | 3,327", "Density | 0.14 | 0.08"),
     "growth in size": pipes("Model | Before | Change", "BERT | 66,955,010 | +48.5%"),
     "every row short": pipes("Model | Calls | Recall | F1", "BERT | 91.5 | 94.5"),
+    "status codes": pipes(
+        "Trial | Raised | Code sent", "one | AuthError | 401", "two | NameError | 404"
+    ),
+    "one kind": pipes(
+        "Class | Response | F1", "a | flat | 0.5", "b | flat | 0.6", "c | flat | 0.7"
+    ),
     "no header": pipes("BERT | 84.5", "RoBERTa | 87.5"),
     "no rows": pipes("Model | F1"),
 }

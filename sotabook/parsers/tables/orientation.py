@@ -7,6 +7,7 @@ from sotabook.parsers.tables import words
 from sotabook.parsers.tables.table import Row, Table, has_fractions, holds_numbers, is_numeric
 
 _CUT_OFF = re.compile(r"(?<=[a-zA-Z]{2})[@-]?\d{1,4}$")  # `Hits@10`, but not `F1`
+_CONTROL = words.Words("control baseline ours")
 _COINED_NAME = re.compile(r"[A-Za-z]-?\d|[a-z][A-Z]")
 
 
@@ -28,21 +29,28 @@ def has_methods_on_top(table: Table) -> bool:
         return True
     if _share(across, _is_count_or_measure) >= 0.5 or _share(across, words.BENCHMARK.are_in) > 0.5:
         return False
-    if not any(names_measures(label) for label in corner):
+    are_names = len(top) > 1 or _COINED_NAME.search(across[0]) or words.is_model(across[0])
+    if not are_names:
+        return False
+    are_parts = any(map(words.PART_OF_DATASET.name, corner))
+    has_measures_below = any(map(names_measures, corner))
+    # A column of differences shows that the other columns are what is compared.
+    is_compared = any(map(words.is_difference, labels)) or any(map(_CONTROL.are_in, across))
+    if (are_parts or has_measures_below) and is_compared and evidence >= 0:
+        return evidence > 0 or any(map(words.RESULTS.are_in, table.around.nearest))
+    if not has_measures_below:
         # No method is called `Accuracy`, nor does one stand below `Language`.
-        has_metric = any(map(words.MEASURE.name, down))
-        are_parts = any(map(words.PART_OF_DATASET.name, corner)) and any(
-            map(words.is_model, across)
+        is_plain = any(map(words.MEASURE.name, down)) or (
+            are_parts and any(map(words.is_model, across))
         )
-        return evidence >= 0.6 or (evidence > 0 and (has_metric or are_parts))
+        return evidence >= 0.6 or (evidence > 0 and is_plain)
     if any(map(words.is_model, across)):
         return evidence > 0
     # Names that mean nothing to us may as well head a dataset's statistics.
     said_results = any(words.RESULTS.are_in(text) for text in [*corner, *table.around.nearest])
     are_scores = all(has_fractions(table.column(index)) for index in top)
     is_known = any(map(words.MEASURE.are_in, down)) or _share(down, words.is_measure) > 0.5
-    are_names = len(top) > 1 or (evidence > 0.5 and _COINED_NAME.search(across[0]) is not None)
-    return evidence > -0.5 and are_names and are_scores and (said_results or is_known)
+    return evidence > -0.5 and are_scores and (said_results or is_known)
 
 
 def side_and_top(table: Table) -> tuple[list[int], list[int]]:
@@ -54,7 +62,8 @@ def side_and_top(table: Table) -> tuple[list[int], list[int]]:
         is_setting = words.SETTING.name(label) or words.RANK.name(label)
         cells = [row.cells[index] for row in rows]
         has_digits = bool(top) and any(cell.text[:1].isdigit() for cell in cells)
-        if index and words.SAMPLE_SIZE.name(label) and not words.SPLIT.name(label):
+        is_count = words.SAMPLE_SIZE.name(label) and not words.SPLIT.name(label)
+        if index and (is_count or words.is_difference(label)):
             continue
         if index and label and not is_setting and (has_digits or holds_numbers(cells)):
             top.append(index)

@@ -10,8 +10,6 @@ from sotabook.parsers.tables.table import Row, Table, has_fractions, is_missing,
 from sotabook.records import Issue
 
 _DITTO_MARKS = ("", '"', "〃", "''", "同上")
-_HOW_MEASURED = re.compile(r"(?i)\b(?:rel(?:ative)?|abs(?:olute)?|avg|average|mean)\b")
-_ACRONYM = re.compile(r"[A-Z]++")  # `GAIN` and `GAP` are methods
 _FACT = re.compile(r"(?i)(?:#|total|best|num(?:ber of)?)? ?(?:epochs?|param(?:eter)?s|samples)")
 
 
@@ -39,15 +37,11 @@ def repair_rows(table: Table, roles: list[Role]) -> None:
 
 def _is_result(name: Cell, issues: list[Issue]) -> bool:
     """`Improvement` and `Best epoch` stand among the methods, but their numbers are no scores."""
-    text = name.text.partition(" vs")[0].partition(" over ")[0]
-    is_difference = text.startswith(("Δ ", "∆ ")) or (
-        words.DIFFERENCE.name(_HOW_MEASURED.sub("", text)) and not _ACRONYM.fullmatch(text)
-    )
-    is_fact = _FACT.fullmatch(text) is not None
-    if is_difference or is_fact:
-        message = f"`{name.text}` is no method, and its numbers are no scores; they were left out"
-        issues.append(Issue("cell-not-read", "info", message, name.line))
-    return not (is_difference or is_fact)
+    if not words.is_difference(name.text) and not _FACT.fullmatch(name.text):
+        return True
+    message = f"`{name.text}` is no method, and its numbers are no scores; they were left out"
+    issues.append(Issue("cell-not-read", "info", message, name.line))
+    return False
 
 
 def _mend_early_paper(row: Row, roles: list[Role], issues: list[Issue]) -> None:

@@ -47,9 +47,24 @@ def find_roles(table: Table, method: int | None = None) -> list[Role]:
         method = _method_column(table, roles)
     if method is not None:
         roles[method] = Role.METHOD
+    metrics = [index for index, role in enumerate(roles) if role is Role.METRIC]
+    labels = table.labels
+    # Where all scores are whole numbers, being whole says nothing.
+    for index in metrics if any(has_fractions(table.column(i)) for i in metrics) else ():
+        if _is_fixed(table, index, labels[index], method):
+            roles[index] = Role.SETTING
     for extra in [index for index, role in enumerate(roles) if role is Role.DATASET][:-1]:
         roles[extra] = Role.SETTING
     return roles
+
+
+def _is_fixed(table: Table, index: int, label: str, method: int | None) -> bool:
+    """Whole numbers of no known kind, before the method or the same for all, were not measured."""
+    cells = table.column(index)
+    kinds = (words.MEASURE, words.BENCHMARK, words.SPEED, words.VALUE_LABEL, words.SPLIT)
+    if not all(cell.text.isdigit() for cell in cells) or any(k.are_in(label) for k in kinds):
+        return False
+    return (_all_alike(cells) and cells[0].text not in ("0", "100")) or index < (method or 0)
 
 
 def _has_benchmarks_on_top(table: Table, roles: list[Role]) -> bool:
@@ -154,9 +169,14 @@ def _method_column(table: Table, roles: list[Role]) -> int | None:
     if named := described + headed(words.ENTRANT, texts) + tools + headed(words.NETWORK, texts):
         return named[0]
     others = [
-        i for i in leading if not words.NOT_METHOD.name(labels[i]) or _are_models(table.column(i))
+        index
+        for index in leading
+        if _are_models(table.column(index))
+        or not (words.NOT_METHOD.name(labels[index]) or _all_alike(table.column(index)))
     ]
     others = [index for index in others if not _is_fact(labels[index])] or others
+    unlinked = [index for index in texts if not any(cell.links for cell in table.column(index))]
+    others = others or headed(words.VARIANT, unlinked)
     cited = [index for index in texts if roles[index] in (Role.PAPER, Role.CITATION)]
     return max(others or cited[:1], key=lambda index: _distinct(table.column(index)), default=None)
 
@@ -175,6 +195,10 @@ def _is_fact(label: str) -> bool:
 
 def _distinct(cells: list[Cell]) -> int:
     return len({cell for cell in cells if cell.text})
+
+
+def _all_alike(cells: list[Cell]) -> bool:
+    return len(cells) > 2 and len({cell.text for cell in cells}) == 1
 
 
 def _all_differ(cells: list[Cell]) -> bool:

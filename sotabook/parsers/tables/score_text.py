@@ -3,15 +3,16 @@
 import re
 from typing import NamedTuple
 
-from sotabook.parsers.directions import known_direction
+from sotabook.parsers.directions import is_derived, known_direction
 from sotabook.parsers.tables import words
 from sotabook.parsers.tables.grid import Cell
 from sotabook.parsers.tables.remarks import split_remark
-from sotabook.parsers.tables.table import is_single_number
-from sotabook.parsers.values import Value, read_value
+from sotabook.parsers.tables.table import is_missing, is_single_number
+from sotabook.parsers.values import Value, read_value, uses_decimal_comma
 
 _NO_NUMBER = Value(None)
 _SIGNS = ("+", "-", "−", "–")
+_OUT_OF = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?/ ?([0-9]{1,9})")
 _OTHER_NUMBER = re.compile(r"(?<![@\w.])\d++(?:\.\d|%)")
 
 
@@ -21,17 +22,33 @@ class Reading(NamedTuple):
     remark: str | None = None  # what the value leaves out
 
 
-def writes_gains(column: list[Cell]) -> bool:
-    """Whether `+1.2` stands among scores without a sign, as a gain over one of them."""
-    starts = {cell.text[0] for cell in column if is_single_number(cell.text)}
-    has_plain = any(cell.text[:1].isdigit() and cell.text.strip("0.,% ") for cell in column)
-    return "+" in starts and has_plain
+class Notation(NamedTuple):
+    """What a column as a whole shows of how its scores are written."""
+
+    decimal_comma: bool | None
+    has_gains: bool  # `+1.2` stands among scores without a sign
+    is_out_of_total: bool  # `8/25` and `11/25`
 
 
-def read_score(
-    label: str, cell: Cell, decimal_comma: bool | None, has_gains: bool
-) -> Reading | None:
+def notation_of(label: str, column: list[Cell]) -> Notation:
+    texts = [cell.text for cell in column if not is_missing(cell.text)]
+    has_plus = any(text.startswith("+") and is_single_number(text) for text in texts)
+    has_plain = any(text[0].isdigit() and text.strip("0.,% ") for text in texts)
+    shares = {found.groups() for text in texts if (found := _OUT_OF.fullmatch(text))}
+    is_out_of_total = (
+        len(shares) > 1
+        and len({total for _, total in shares}) == 1
+        and all(float(part) <= float(total) for part, total in shares)
+    )
+    has_gains = has_plus and has_plain and not is_derived(label)
+    return Notation(uses_decimal_comma(texts), has_gains, is_out_of_total)
+
+
+def read_score(label: str, cell: Cell, notation: Notation) -> Reading | None:
     """None where the cell says that there is no score."""
+    decimal_comma, has_gains, is_out_of_total = notation
+    if is_out_of_total and (share := _OUT_OF.fullmatch(cell.text)):
+        return Reading(label, Value(float(share[1])), f"out of {share[2]}")
     value = read_value(cell.text, decimal_comma=decimal_comma)
     if value is None:
         return None

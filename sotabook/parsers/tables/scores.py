@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 
-from sotabook.parsers.directions import is_derived, read_direction
+from sotabook.parsers.directions import read_direction
 from sotabook.parsers.tables import several, words
 from sotabook.parsers.tables.grid import Cell
 from sotabook.parsers.tables.labelled import Named, named_in_cell
-from sotabook.parsers.tables.score_text import Reading, read_score, writes_gains
+from sotabook.parsers.tables.score_text import Reading, notation_of, read_score
 from sotabook.parsers.tables.table import Table, is_missing
-from sotabook.parsers.values import uses_decimal_comma
 from sotabook.records import Issue, Metric, Score
 
 _STATED_DIRECTION = re.compile(r"(?i)\b(?:(lower|smaller)|higher|larger)\b[\w ,]{0,30}? better\b")
@@ -27,11 +26,8 @@ class ScoreReader:
         self._issues = issues
         self._headers = {index: [cell.text for cell in table.header[index]] for index in columns}
         self._labels = _distinct(table, columns, issues)
-        self._commas = {i: uses_decimal_comma([c.text for c in table.column(i)]) for i in columns}
-        self._with_gains = {
-            index
-            for index, label in self._labels.items()
-            if not is_derived(label) and writes_gains(table.column(index))
+        self._notations = {
+            i: notation_of(label, table.column(i)) for i, label in self._labels.items()
         }
         self._names_above = several.names_above(table, columns)
         if self._names_above:
@@ -59,9 +55,7 @@ class ScoreReader:
                 continue
             named = self._named_parts(index, cell)
             for name, part in [(n, Cell.of(text)) for n, text in named] or [(label, cell)]:
-                if reading := read_score(
-                    name, part, self._commas[index], index in self._with_gains
-                ):
+                if reading := read_score(name, part, self._notations[index]):
                     scores.append(self._score(index, reading, part.text, cell.line))
         return scores
 

@@ -33,15 +33,16 @@ def turn(table: Table) -> Table:
     names = _row_names(table, [index for index in side if index not in settings], row_settings)
 
     # Rows of one name share a column, unless they also share their setting.
-    columns: dict[_ColumnKey, Cell] = {}
+    columns: dict[_ColumnKey, list[Cell]] = {}
     by_setting: dict[_Setting | None, dict[_ColumnKey, Row]] = {}  # None: facts on the methods
     uses: Counter[tuple[str, _Setting | None]] = Counter()
-    for row, name, texts in zip(table.rows, names, row_settings, strict=True):
-        is_score = is_metric([name.text], [row.cells[index] for index in top])
+    for row, parts, texts in zip(table.rows, names, row_settings, strict=True):
+        name = " ".join(parts)
+        is_score = is_metric([name], [row.cells[index] for index in top])
         setting = texts if is_score else None
-        uses[name.text, setting] += 1
-        key = (name.text, uses[name.text, setting], is_score)
-        columns.setdefault(key, name)
+        uses[name, setting] += 1
+        key = (name, uses[name, setting], is_score)
+        columns.setdefault(key, [Cell.of(part, row.line) for part in parts])
         by_setting.setdefault(setting, {})[key] = row
     facts = by_setting.pop(None, {})
     if len(table.rows) > _MAX_METRICS or len(by_setting) > _MAX_SETTINGS:
@@ -58,7 +59,7 @@ def turn(table: Table) -> Table:
     header = [
         [Cell.of("Dataset" if has_datasets_on_top(table, side, top) else "Model")],
         *(table.header[index] for index in settings),
-        *([name] for name in columns.values()),
+        *columns.values(),
     ]
     return replace(table, header=header, rows=rows)
 
@@ -112,7 +113,7 @@ def _method_and_group(header: list[Cell]) -> tuple[Cell, str | None]:
     return replace(name, links=links), group
 
 
-def _row_names(table: Table, naming: list[int], settings: list[_Setting]) -> list[Cell]:
+def _row_names(table: Table, naming: list[int], settings: list[_Setting]) -> list[tuple[str, ...]]:
     """Each row's name as a metric. Its category is added only where names would repeat."""
     labels = table.labels
     named = [index for index in naming if names_measures(labels[index])]
@@ -127,11 +128,8 @@ def _row_names(table: Table, naming: list[int], settings: list[_Setting]) -> lis
             above[index] = row.cells[index].text or (above[index] if index < last else "")
         own = [above[index] for index in named if not is_missing(above[index])]
         every = [text for text in above.values() if not is_missing(text)]
-        short.append(" ".join(dict.fromkeys(own or every)))
-        full.append(" ".join(dict.fromkeys([row.group, *every] if row.group else every)))
+        short.append(tuple(dict.fromkeys(own or every)))
+        full.append(tuple(dict.fromkeys([row.group, *every] if row.group else every)))
     uses = Counter(zip(short, settings, strict=True))
     unclear = {name for (name, _), count in uses.items() if count > 1}
-    return [
-        Cell.of(longer if name in unclear else name, row.line)
-        for name, longer, row in zip(short, full, table.rows, strict=True)
-    ]
+    return [longer if name in unclear else name for name, longer in zip(short, full, strict=True)]

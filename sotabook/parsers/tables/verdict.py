@@ -71,6 +71,10 @@ def _has_evidence(table: Table, roles: list[Role], measured: list[int]) -> bool:
     are_methods = are_models or _names_methods(labels[method])
     if known and are_methods:
         return True
+    is_headed = any(words.RESULTS.are_in(text) for text in around.nearest)
+    is_timed = any(words.SPEED.are_in(labels[index]) for index in measured)
+    if is_headed and is_timed and words.VARIANT.name(labels[method]):
+        return True
     if any(words.NOT_RESULTS.are_in(t) and not words.RESULTS.are_in(t) for t in around.nearest):
         return False
 
@@ -80,7 +84,6 @@ def _has_evidence(table: Table, roles: list[Role], measured: list[int]) -> bool:
     has_papers = has_papers or words.PAPER.name(labels[method])
     are_fine = any(has_fractions(table.column(index)) for index in measured)
     if are_methods:
-        is_timed = any(words.SPEED.are_in(labels[index]) for index in measured)
         is_usual = are_models or is_timed or words.METHOD.name(labels[method])
         return said_results or has_papers or (are_fine and is_usual)
     # Whole numbers below a dataset's name may as well be its sizes.
@@ -91,5 +94,4 @@ def _has_evidence(table: Table, roles: list[Role], measured: list[int]) -> bool:
     is_score = any(map(words.VALUE_LABEL.name, known))
     if said_results and (is_ranked or is_score or (known and are_fine)):
         return True
-    is_headed = any(words.RESULTS.are_in(text) for text in around.nearest)
     return are_fine and (has_papers or is_headed or (said_results and not labels[method]))

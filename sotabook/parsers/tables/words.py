@@ -7,7 +7,9 @@ from functools import lru_cache
 
 _MAX_CHARS = 200
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z])")
+_FORMULA = re.compile(r"\$(?!\d)([^$]++)\$")  # its dollar signs are no price
 _ASIDE = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
+_COMPARED_WITH = re.compile(r" (?:vs\b|over )")
 _EMOJI_CODE = re.compile(r"(?<!\w):[a-z_+-]{2,30}:")
 _NO_WORD = re.compile(r"[^\w#%$€£¥@/+.-]+|_")
 _SENTENCE_END = re.compile(r"(?<=[.;!?]) |[。；]")
@@ -17,7 +19,7 @@ _UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
 @lru_cache(maxsize=4096)
 def _plain(text: str) -> str:
     """Lower case, no accents on Latin letters, single spaces."""
-    text = _CAMEL_CASE.sub(" ", text[:_MAX_CHARS]).casefold()
+    text = _CAMEL_CASE.sub(" ", _FORMULA.sub(r" \1 ", text[:_MAX_CHARS])).casefold()
     text = re.sub("(?<=[a-z])[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     return " ".join(_NO_WORD.sub(" ", unicodedata.normalize("NFC", text)).split()).strip(".")
 
@@ -76,6 +78,11 @@ ENTRANT = Words("""
     name team participant user(?:name)? annotator provider checkpoint variant run nombre nom nome
     название команда 名称 队伍 团队 参赛者 チーム
 """)
+# What an ablation or a test of speed compares. Elsewhere these head tables of options.
+VARIANT = Words("""
+    configuration config setup setting strategy policy mode experiment condition variant api 策略
+    配置 条件 方案
+""")
 NETWORK = Words("backbone arch architecture network net encoder 骨干 主干 网络")
 
 RANK = Words("""
@@ -108,8 +115,8 @@ METRIC_LABEL = Words("metric measure eval metrica metrique metrik метрика
 VALUE_LABEL = Words("value score result performance valor valeur wert значение 值 分数 得分 结果")
 CATEGORY = Words("category capability domain type group area subject 类别 分类 能力 领域")
 PART_OF_DATASET = Words("""
-    category domain subject language lang class scene sequence subset split scenario env environment
-    game 类别 语言 领域
+    category domain subject language lang class scene sequence operation workload 场景 subset split
+    scenario env environment game 类别 语言 领域
 """)
 
 # Numbers that describe a method or its run, and are no result of it.
@@ -129,7 +136,7 @@ SETTING = Words(r"""
 # These describe a method where they are whole numbers; `Head` and `Depth` also head scores.
 WHOLE_SETTING = Words("""
     layer depth width head dim dimension hidden channel context ctx window patch crop pixel step
-    stride scale epoch res rank frame
+    stride scale budget item user collection thread worker 次数 epoch res rank frame
 """)
 # So do these, where they are all that a header says.
 SAMPLE_SIZE = Words("""
@@ -162,13 +169,13 @@ STATISTIC = Words("""
 MEASURE = Words(r"""
     acc accuracy f_?(?:1|2|0.5) f_(?:score|measure) em exact_match precision recall [sc]?bleu
     sacre_bleu rouge r-[12l] meteor cider spice chrf\+* ter sari bert_score comet nist perplexity
-    ppl bp[bcd] [wcpde]er error err [ma]?ap[sml]? m?ar [mg]?iou m_acc pq dice auc auroc au_?prc roc
-    mrr n?dcg hits? [prh]@\d+ pass@\w+ top_[15] rank-\d+ psnr (?:ms_)?ssim lpips fid fvd kid mae
-    r?mse mape nll mcc pearson spearman correlation score elo win_rate success reward [um]?las uas
-    smatch mota idf1 hota nds pck mpjpe epe mos pesq stoi sdr h_mean jga hallucination sensitivity
-    specificity r2 nmi ari kappa eer aupr exactitud exactitude acuracia precisao genauigkeit
-    puntuacion loss точность полнота 准确率 精度 精确率 召回率 正确率 错误率 得分 分数 总分 正解率
-    スコア 정확도 점수
+    ppl bp[bcd] [wcde]er per(?!\s\w) error err [ma]?ap[sml]? m?ar [mg]?iou m_acc pq dice auc auroc
+    au_?prc roc mrr n?dcg hits? [prh]@\d+ pass@\w+ top_[15] rank-\d+ psnr (?:ms_)?ssim lpips fid fvd
+    kid mae r?mse mape nll mcc pearson spearman correlation score elo win_rate success reward
+    [um]?las uas smatch mota idf1 hota nds pck mpjpe epe mos pesq stoi sdr h_mean jga hallucination
+    sensitivity specificity r2 nmi ari kappa eer aupr exactitud exactitude acuracia precisao
+    genauigkeit puntuacion loss точность полнота 准确率 精度 精确率 召回率 正确率 错误率 得分 分数
+    总分 正解率 スコア 정확도 점수
 """)
 SPEED = Words("""
     fps latency throughput speed(?:_up)? time qps ms rtfx?
@@ -198,8 +205,9 @@ NOT_METHOD = Words("""
     split partition subset set feature statistic stat language lang class label option parameter
     param argument arg flag field key property attribute variable hyper_parameter file plan tier
     product item release country city region year month day epoch step endpoint status code type
-    category domain source platform os device gpu hardware metric filter threshold target
-    description 参数 语言 类别 字段 版本
+    category domain source platform os device gpu hardware metric filter operation op scenario
+    problem question query validation age fold seed round 场景 threshold target description 参数
+    语言 类别 字段 版本
 """)
 SPLIT = Words("train training dev development val valid validation test total all 训练集 验证集")
 PARTITION = Words("train dev val valid validation test minival")
@@ -252,6 +260,14 @@ def is_measure(text: str) -> bool:
 
 def is_model(text: str) -> bool:
     return (MODEL_FAMILY.are_in(text) or MODEL_HINT.are_in(text)) and not BENCHMARK.are_in(text)
+
+
+def is_difference(text: str) -> bool:
+    """`Improvement`, `Size delta` or `Δ vs BERT`. `GAIN` and `Delta-LoRA` are methods."""
+    subject = without_asides(_COMPARED_WITH.split(text[:_MAX_CHARS])[0])
+    last = subject.rpartition(" ")[2]
+    is_named = DIFFERENCE.name(last) and not (last.isascii() and last.isupper())
+    return subject.startswith(("Δ ", "∆ ")) or (is_named and not MODEL_FAMILY.are_in(subject))
 
 
 def is_dataset(text: str) -> bool:
