@@ -8,6 +8,7 @@ from sotabook.errors import UsageError
 from sotabook.output.snapshots import SnapshotFolder, open_snapshot, snapshot_names
 
 _TIME = re.compile(r"[0-9]{4}[-0-9T:Z._ ]*")
+_WHOLE_NAME = re.compile(r"[-0-9]{10}T[0-9]{6}\.[0-9]{3}Z")
 _FULL_TIME = "%Y%m%d%H%M%S"
 
 
@@ -18,6 +19,9 @@ def find_snapshot(data: Path, when: str | None) -> SnapshotFolder:
     latest = open_snapshot(data)
     names = [*(name for name in snapshot_names(data) if name < latest.name), latest.name]
     name = name_as_of(when, names)
+    given = Path(when).name
+    if _WHOLE_NAME.fullmatch(given) and name != given:  # a name promises those very tables
+        raise UsageError(f"{data} has no snapshot {given}; the newest are {', '.join(names[-3:])}")
     if name is None:
         raise UsageError(f"no snapshot in {data} is as old as {when}; the oldest is {names[0]}")
     return latest if name == latest.name else open_snapshot(data, name)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from urllib.parse import unquote, urlsplit
 
-from sotabook.analysis.database import require_unicode, select
+from sotabook.analysis.database import select
 from sotabook.analysis.wording import listing
 from sotabook.errors import UsageError
 from sotabook.output.snapshots import SnapshotFolder
@@ -13,11 +13,6 @@ from sotabook.urls import is_web_url, source_of
 _LISTED = 5
 _SIMILAR_ENOUGH = 0.8
 
-_WITH_WORDS = """
-    SELECT benchmark_id, slug, title FROM (
-        SELECT *, lower(title || ' ' || benchmark_id) AS text FROM {benchmarks}
-    ) WHERE list_bool_and([contains(text, lower(word)) FOR word IN $words])
-"""
 _MOST_SIMILAR = """
     SELECT benchmark_id FROM (
         SELECT benchmark_id, greatest(
@@ -35,7 +30,6 @@ _MOST_SIMILAR = """
 
 def find_benchmark(folder: SnapshotFolder, name: str) -> str:
     """The ID of the one benchmark that an ID, slug, URL or part of a title names."""
-    require_unicode(name)
     name = name.strip()
     if not name:
         raise UsageError("name a benchmark by its ID, slug, URL or part of its title")
@@ -56,7 +50,7 @@ def _by_name(folder: SnapshotFolder, name: str) -> list[str]:
     folded = name.casefold()
     phrase, words = _part(folded), [_part(word) for word in folded.split()]
     by_fit: defaultdict[int, list[str]] = defaultdict(list)
-    for benchmark_id, slug, title in select(folder, _WITH_WORDS, words=name.split()):
+    for benchmark_id, slug, title in _with_words(folder, name):
         fits = (
             slug == name,
             folded in (benchmark_id.casefold(), slug.casefold(), title.casefold()),
@@ -66,6 +60,16 @@ def _by_name(folder: SnapshotFolder, name: str) -> list[str]:
         if any(fits):
             by_fit[fits.index(True)].append(benchmark_id)
     return by_fit[min(by_fit)] if by_fit else []
+
+
+def _with_words(folder: SnapshotFolder, name: str) -> list[tuple[str, str, str]]:
+    words = {f"word{at}": word for at, word in enumerate(name.split())}
+    tests = (
+        f"(contains(lower(title), lower(${word})) OR contains(benchmark_id, lower(${word})))"
+        for word in words
+    )
+    query = f"SELECT benchmark_id, slug, title FROM {{benchmarks}} WHERE {' AND '.join(tests)}"
+    return select(folder, f"{query} OR slug = $name", name=name, **words)
 
 
 def _part(text: str) -> re.Pattern[str]:

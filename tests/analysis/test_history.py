@@ -73,6 +73,7 @@ def test_every_reader_takes_an_earlier_snapshot_by_name_path_or_time(week, tmp_p
         assert pick(ask(data, "best", "b", "--snapshot", when), "method") == [("A",)]
     assert pick(ask(data, "best", "b", "--snapshot", "2999-01-01"), "method") == [("New",)]
     assert names[0] in refused(data, "show", "b", "--snapshot", "2001-01-01")
+    assert "no snapshot" in refused(data, "show", "b", "--snapshot", f"2999{names[1][4:]}")
     assert names[2] in refused(data, "sql", "FROM scores", "--snapshot", "yesterday")
     earlier = "--snapshot", names[1], "--data", data
     assert "5 results" in run("export", "--to", "csv", "-o", tmp_path / "csv", *earlier).err

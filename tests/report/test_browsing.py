@@ -109,3 +109,13 @@ def test_a_page_fits_a_phone_with_labels_and_contrast_in_both_schemes(page, repo
         assert page.evaluate(LEAST_CONTRAST) >= 4.5
         backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
     assert len(backgrounds) == 2
+
+
+@pytest.mark.parametrize("file", ["index.html", "changes.html"])
+def test_on_a_phone_no_column_of_a_list_stands_off_the_screen(page, report, file):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto((report / file).as_uri())
+    edges = page.locator("tbody td").evaluate_all(
+        "(cells) => cells.map((cell) => cell.getBoundingClientRect().right)"
+    )
+    assert 0 < max(edges) <= 360
