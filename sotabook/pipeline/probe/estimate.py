@@ -42,10 +42,10 @@ def estimate(survey: Survey, settings: CrawlSettings) -> list[Estimate]:
     views = further_views(sample, boards).at_least(len(survey.leads("view")))
     listed_papers = extent.count(lambda lead: lead.role == "paper")
     papers = cited_papers(sample, boards).at_least(listed_papers)
-    parts = (
-        f"{counted(round(boards), 'board')}, {views.middle:,.0f} for their further views and "
-        f"pages, {others:,.0f} for indexes, other pages and robots.txt"
-    )
+    parts = f"{others:,.0f} for indexes, other pages and robots.txt"
+    if boards:  # a leaderboard that is not laid out as SOTA2's counts among the other pages
+        further = f"{views.middle:,.0f} for their further views and pages"
+        parts = f"{counted(round(boards), 'board')}, {further}, {parts}"
     with_papers = f"{parts}, and {counted(round(papers.middle), 'paper')}"
     if len(sample) < boards:
         drawn = f"scaled up from {counted(len(sample), 'board')} drawn by lot"
