@@ -37,7 +37,7 @@ _SIGNS = str.maketrans(
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _GAP = re.compile(r"(?:\s|(?<![0-9])'|'(?![0-9]))+")
 _PLUS_MINUS = re.compile(r"_?\{?(?:±|\+/?-|\\pm)")
-_MARKS = " *_`†‡§¶♠♣♥♦◊★☆⋆∗✝^🥇🥈🥉🏆🏅👑~≈∼"
+_MARKS = " *_`†‡§¶♠♣♥♦◊★☆⋆∗✝^🥇🥈🥉🏆🏅👑⭐🔥🟢🟡🟠🔴✅~≈∼"
 _POWER_OF_TEN = re.compile(r" ?(?:[x×*·]|\\times) ?10(?:\^([-+]?[0-9]+)|([⁻⁺]?[⁰¹²³⁴-⁹]+))")
 # After a whole number a raised digit may be a power, so it counts as a footnote only after others.
 _FOOTNOTE = re.compile(r"(?:(\.[0-9]+|%) ?[⁰¹²³⁴-⁹]+|[ᵃᵇᶜᵈᵉ]| ?\[\^?(?:[0-9]{1,3}|[a-z])\])$")

@@ -45,6 +45,14 @@ def test_whole_numbers_before_the_method_or_alike_in_all_rows_are_settings():
     [
         (("Operation | oak | elm | Size delta", "Pack | 1.5 s | 2.5 s | -4"), ("oak", "Pack")),
         (("Scenario | Control | Treated", "Login | 1.5 | 2"), ("Control", "Login")),
+        (
+            ("Operation | Size | oak | elm | Savings", "Add | 10M items | 1.5 | 3 | 50%"),
+            ("oak", "Add"),
+        ),
+        (("Metric | iter-3 | iter-4 | Change", "Wins | 1.5 | 2.5 | +1"), ("iter-3", "Wins")),
+        (("Methods | Metric | Oak | Autoformer", "Year | MASE | 1.5 | 2.5"), ("Oak", "Year MASE")),
+        (("Model | Accuracy", "A | ~1.5"), ("A", "Accuracy")),
+        (("Rank | Team | Total points", "1 | Oak | 🟢 1.5"), ("Oak", "Total points")),
         (("Configuration | Latency", "Plain | 1.5 ms"), ("Plain", "Latency")),
         (("Fuel | Strategy | PSNR", "2000 | oak | 1.5"), ("oak", "PSNR")),
     ],

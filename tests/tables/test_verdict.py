@@ -47,6 +47,8 @@ OTHER_TABLES = {
     "one kind": pipes(
         "Class | Response | F1", "a | flat | 0.5", "b | flat | 0.6", "c | flat | 0.7"
     ),
+    "described datasets": pipes("Dataset | Modality | Dice", "Oak | MRI | 91.5", "Elm | CT | 95.5"),
+    "metrics as rows": pipes("Kind | Score", "TAG_ACC | 98.5", "DEP_UAS | 91.5"),
     "no header": pipes("BERT | 84.5", "RoBERTa | 87.5"),
     "no rows": pipes("Model | F1"),
 }

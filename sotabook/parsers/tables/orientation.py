@@ -19,23 +19,29 @@ def has_methods_on_top(table: Table) -> bool:
     across = [labels[index] for index in top]
     if (level := metric_level(table, top)) is not None:
         across = [table.header[index][-1 - level].text for index in top]
-    down = [" ".join(row.cells[index].text for index in side) for row in _rows_with_numbers(table)]
+    naming = [index for index in side if not words.SETTING.name(labels[index])] or side
+    down = [
+        " ".join(row.cells[index].text for index in naming) for row in _rows_with_numbers(table)
+    ]
     corner = [labels[index] for index in side]
     evidence = _share(down, _is_measured) - _share(across, _is_measured)
-    evidence += _share(across, words.is_model) - _share(down, words.is_model)
+    models = _share(across, words.is_model) - _share(down, words.is_model)
+    evidence += models
     if any(words.METHOD.name(label) for label in corner):
-        return evidence > 1  # `Model` may also name the header row itself
+        # `Model` may also name the header row itself.
+        return evidence > 1 or (models > 0.2 and any(map(words.METRIC_LABEL.name, corner)))
     if has_datasets_on_top(table, side, top):
         return True
-    if _share(across, _is_count_or_measure) >= 0.5 or _share(across, words.BENCHMARK.are_in) > 0.5:
+    # A column of differences shows that the other columns are what is compared.
+    is_compared = any(map(words.is_difference, labels)) or any(map(_CONTROL.are_in, across))
+    is_no_name = _is_metric_name if is_compared else _is_count_or_measure
+    if _share(across, is_no_name) >= 0.5 or _share(across, words.BENCHMARK.are_in) > 0.5:
         return False
     are_names = len(top) > 1 or _COINED_NAME.search(across[0]) or words.is_model(across[0])
     if not are_names:
         return False
     are_parts = any(map(words.PART_OF_DATASET.name, corner))
     has_measures_below = any(map(names_measures, corner))
-    # A column of differences shows that the other columns are what is compared.
-    is_compared = any(map(words.is_difference, labels)) or any(map(_CONTROL.are_in, across))
     if (are_parts or has_measures_below) and is_compared and evidence >= 0:
         return evidence > 0 or any(map(words.RESULTS.are_in, table.around.nearest))
     if not has_measures_below:

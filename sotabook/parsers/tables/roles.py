@@ -168,17 +168,26 @@ def _method_column(table: Table, roles: list[Role]) -> int | None:
     described = [i for i in leading if words.METHOD.are_in(labels[i]) and not _is_fact(labels[i])]
     if named := described + headed(words.ENTRANT, texts) + tools + headed(words.NETWORK, texts):
         return named[0]
-    others = [
-        index
-        for index in leading
-        if _are_models(table.column(index))
-        or not (words.NOT_METHOD.name(labels[index]) or _all_alike(table.column(index)))
-    ]
+    others = []
+    is_labelled = False
+    for index in range(first_metric):
+        cells = table.column(index)
+        is_ruled_out = roles[index] is Role.DATASET or _names_no_methods(labels[index])
+        if index in leading and (
+            _are_models(cells) or not (is_ruled_out or is_labelled or _all_alike(cells))
+        ):
+            others.append(index)
+        # Where each row is another dataset or operation, later columns only describe that.
+        is_labelled |= is_ruled_out and _all_differ(cells)
     others = [index for index in others if not _is_fact(labels[index])] or others
     unlinked = [index for index in texts if not any(cell.links for cell in table.column(index))]
     others = others or headed(words.VARIANT, unlinked)
     cited = [index for index in texts if roles[index] in (Role.PAPER, Role.CITATION)]
     return max(others or cited[:1], key=lambda index: _distinct(table.column(index)), default=None)
+
+
+def _names_no_methods(label: str) -> bool:
+    return words.NOT_METHOD.name(label) or words.METRIC_LABEL.are_in(label)
 
 
 def _could_be_name(text: str) -> bool:

@@ -5,7 +5,13 @@ from sotabook.parsers.tables import words
 from sotabook.parsers.tables.grid import Cell
 from sotabook.parsers.tables.method_cell import is_citation
 from sotabook.parsers.tables.roles import Role
-from sotabook.parsers.tables.table import NotALeaderboardError, Table, has_fractions, is_numeric
+from sotabook.parsers.tables.table import (
+    NotALeaderboardError,
+    Table,
+    has_fractions,
+    is_numeric,
+    mostly,
+)
 
 
 def require_leaderboard(table: Table, roles: list[Role]) -> None:
@@ -46,9 +52,11 @@ def _is_statistic(name: str) -> bool:
 
 
 def _is_count(label: str, cells: list[Cell]) -> bool:
+    if words.MEASURE.are_in(label) or words.POINTS.name(label):
+        return False
     if 2 * sum(cell.text.startswith("~") for cell in cells) >= len(cells):
         return True  # rules of thumb, as in a list of model sizes
-    if words.MEASURE.are_in(label) or words.SPEED.are_in(label):
+    if words.SPEED.are_in(label):
         return False
     if words.SPLIT.name(label):
         return not has_fractions(cells)
@@ -65,6 +73,8 @@ def _has_evidence(table: Table, roles: list[Role], measured: list[int]) -> bool:
     if 2 * sum(words.SPLIT.name(name) for name in names) > len(names):
         return False
     if 2 * sum(map(_is_statistic, names)) > len(names):
+        return False
+    if not _names_methods(labels[method]) and mostly(map(words.MEASURE.are_in, names)):
         return False
     known = [labels[index] for index in measured if _is_known(labels[index])]
     are_models = 2 * sum(map(words.is_model, names)) >= len(names)

@@ -112,7 +112,9 @@ DATASET = Words("""
     jeu_de_donnees datensatz датасет 数据集 测试集 评测集 基准 任务 データセット 데이터셋
 """)
 METRIC_LABEL = Words("metric measure eval metrica metrique metrik метрика 指标 指標 지표")
-VALUE_LABEL = Words("value score result performance valor valeur wert значение 值 分数 得分 结果")
+VALUE_LABEL = Words(
+    "value score result performance valor valeur wert значение 数值 值 分数 得分 结果"
+)
 CATEGORY = Words("category capability domain type group area subject 类别 分类 能力 领域")
 PART_OF_DATASET = Words("""
     category domain subject language lang class scene sequence operation workload 场景 subset split
@@ -146,11 +148,13 @@ SAMPLE_SIZE = Words("""
 # What a method costs to hold or to run is configuration, whatever else the header names.
 FOOTPRINT = Words("params? parameter [gmtb]?flop [gm]?mac mem memory vram ram rss 参数量 显存 内存")
 DIFFERENCE = Words("""
-    delta δ ∆ diff difference gain gap improvement improv change speed_up recovery uplift increase
-    reduction 提升 差值 差异 变化 增益 改善 차이 향상 개선 улучшение разница mejora diferencia
+    delta δ ∆ diff difference gain gap improvement improv change speed_up recovery uplift saving
+    increase reduction 提升 差值 差异 变化 增益 改善 차이 향상 개선 улучшение разница mejora
+    diferencia
 """)
 SPREAD = Words("std std_?dev sd std_?err standard_(?:deviation|error)")
 KNOB = Words("threshold thresh alpha α beta β lambda λ k sparsity (?:pruned|pruning|mask)_ratio")
+POINTS = Words("(?:total_)?point pts")
 FAILED_RUN = Words("oom oot out_of_memory time_?out timed_out failed fail dnf crash(?:ed)? nan x")
 PRICE = Words(r"""
     price pricing cost usd eur fee [$€£¥]\S* input output cached? 价格 定价 费用 输入 输出
@@ -171,7 +175,7 @@ MEASURE = Words(r"""
     sacre_bleu rouge r-[12l] meteor cider spice chrf\+* ter sari bert_score comet nist perplexity
     ppl bp[bcd] [wcde]er per(?!\s\w) error err [ma]?ap[sml]? m?ar [mg]?iou m_acc pq dice auc auroc
     au_?prc roc mrr n?dcg hits? [prh]@\d+ pass@\w+ top_[15] rank-\d+ psnr (?:ms_)?ssim lpips fid fvd
-    kid mae r?mse mape nll mcc pearson spearman correlation score elo win_rate success reward
+    kid mae r?mse s?mape mase nll mcc pearson spearman correlation score elo win_rate success reward
     [um]?las uas smatch mota idf1 hota nds pck mpjpe epe mos pesq stoi sdr h_mean jga hallucination
     sensitivity specificity r2 nmi ari kappa eer aupr exactitud exactitude acuracia precisao
     genauigkeit puntuacion loss точность полнота 准确率 精度 精确率 召回率 正确率 错误率 得分 分数
