@@ -7,6 +7,9 @@ from typing import NamedTuple
 from sotabook.archive.database import get_meta, set_meta
 from sotabook.archive.readings import DatabaseRow
 
+# That a page's last body was unreadable no longer matters once the page is gone.
+_PAGE_ERROR = "coalesce(pages.error, iif(status >= 400, NULL, readings.error))"
+
 
 class Publication(NamedTuple):
     snapshot: str
@@ -80,8 +83,8 @@ def papers(db: sqlite3.Connection) -> sqlite3.Cursor:
 def pages(db: sqlite3.Connection) -> sqlite3.Cursor:
     """The columns of `pages`, with its arXiv IDs as one text."""
     return db.execute(
-        """
-        SELECT pages.url, kind, status, coalesce(pages.error, readings.error),
+        f"""
+        SELECT pages.url, kind, status, {_PAGE_ERROR},
             nullif(lower(hex(sha256)), ''), since, arxiv_ids
         FROM pages LEFT JOIN copies ON id = pages.copy_id LEFT JOIN readings USING (copy_id)
         ORDER BY pages.url
@@ -92,8 +95,8 @@ def pages(db: sqlite3.Connection) -> sqlite3.Cursor:
 def troubled_pages(db: sqlite3.Connection) -> sqlite3.Cursor:
     """URL, status, error and packed issues of each page that has an error or issues."""
     return db.execute(
-        """
-        SELECT url, status, coalesce(pages.error, readings.error) AS problem, issues
+        f"""
+        SELECT url, status, {_PAGE_ERROR} AS problem, issues
         FROM pages LEFT JOIN readings USING (copy_id)
         WHERE problem IS NOT NULL OR issues IS NOT NULL OR status >= 400 ORDER BY url
         """

@@ -6,7 +6,7 @@ import logging
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import click
 
@@ -32,7 +32,8 @@ class _Handler(logging.Handler):
         else:
             line = printable(message if level == "info" else f"{level}: {message}")
         # Looked up each time, since the progress bar puts its own stream there.
-        print(line, file=sys.stderr, flush=True)
+        with suppress(OSError):  # a closed pipe or a full log disk is no reason to stop a run
+            print(line, file=sys.stderr, flush=True)
 
 
 def configure(log_format: str = "text") -> None:

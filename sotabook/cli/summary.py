@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NoReturn
 
-import click
 import msgspec
 
 from sotabook.cli.logs import logger, logs_json
 from sotabook.output.last_run import LastRun
 from sotabook.output.snapshots import open_snapshot
-from sotabook.text import counted, printable
+from sotabook.text import counted
 
 _HOSTS_NAMED = 5
 
@@ -23,7 +22,7 @@ def finish(run: LastRun, data: Path, *next_steps: str) -> NoReturn:
         logger.info("finished", extra={"fields": fields})
     else:
         for line in (*_lines(run, data), *next_steps):
-            click.echo(printable(line), err=True)
+            logger.info("%s", line)
     sys.exit(run.exit_code)
 
 

@@ -41,8 +41,14 @@ class Published(NamedTuple):
 
 def recover(db: sqlite3.Connection, data: Path) -> None:
     """Refuse a folder of a later release, and finish a publication that was cut short."""
-    _try_open(data, None)
-    last = history.last_publication(db)
+    shown, last = _try_open(data, None), history.last_publication(db)
+    if shown and last and shown.name > last.snapshot:
+        logger.warning(
+            "%s: the archive is older than snapshot %s, as a backup would be; the tables go back "
+            "to what it holds until the next crawl",
+            data,
+            shown.name,
+        )
     staging.settle(data, last.snapshot if last else None)
 
 

@@ -28,7 +28,7 @@ def refuse_shrink(
     worst = ", ".join(benchmark_id for benchmark_id, _ in vanished.most_common(3))
     raise ShrinkError(
         f"{vanished.total():,} of {earlier_results:,} results vanished, most from {worst}; "
-        "nothing was published. If they are really gone, `sotabook build --allow-shrink` does so"
+        "nothing was published. If they are really gone, run `sotabook build --allow-shrink`"
     )
 
 

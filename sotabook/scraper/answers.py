@@ -18,6 +18,7 @@ from sotabook.settings import CrawlSettings
 
 GONE = (404, 410)
 _REREADS_A_BOARD = 2
+_LONGEST_CACHE = clock.DAY
 
 logger = logging.getLogger(__name__)
 
@@ -108,17 +109,25 @@ class Answers:
         updated = _updated(board)
         has_moved = updated != task.data_updated
         is_torn = task.page > 1 and (has_moved or _page_count(board) != task.page_count)
-        flaw = "the board changed between this page and the one before" if is_torn else _flaw(page)
+        is_read_again = (is_torn or has_moved) and self._reread(job, with_views=is_torn)
+        flaw = _flaw(page)
+        if is_torn:
+            flaw = (
+                None
+                if is_read_again
+                else "the board changed between its pages each time it was read"
+            )
         visit = self._recorder.keep(
             task, arrival, page, objection=None, flaw=flaw, opens_visit=task.page == 1
         )
-        is_read_again = (is_torn or has_moved) and self._reread(job, with_views=is_torn)
         if is_torn and is_read_again:
             self._frontier.close(job, "read")
             return
-        # A view older than its first page may come from a stale cache: ask once more, next run.
-        is_behind = (updated or 0) < (task.data_updated or 0)
-        if not is_torn:
+        # A view older than its first page may come from a stale cache. It is asked for in the
+        # next run, and in every run while the board's change is younger than a cache may be.
+        expected = task.data_updated or 0
+        is_behind = (updated or 0) < expected
+        if not is_torn and not (is_behind and abs(clock.now() - expected) < _LONGEST_CACHE):
             task.data_updated = updated
         self._finish(job, arrival, flaw, again_next_run=is_behind)
         if not is_torn:

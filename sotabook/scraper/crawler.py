@@ -1,6 +1,7 @@
 """The crawl loop: the start URLs first, then workers that empty the line within the budget."""
 
 import asyncio
+import logging
 import math
 import sqlite3
 from collections.abc import Callable, Sequence
@@ -8,6 +9,7 @@ from contextlib import suppress
 
 import httpx
 
+from sotabook import clock
 from sotabook.archive import queue
 from sotabook.archive.queue import Lead, Task
 from sotabook.errors import RunFailedError, UnreadablePageError
@@ -24,6 +26,10 @@ from sotabook.scraper.scope import Scope
 from sotabook.settings import CrawlSettings
 
 Progress = Callable[[int, int], None]  # pages done, and pages known to be left
+
+_START_FAILED = "It is a start URL, so nothing was published; check it, or try again later"
+
+logger = logging.getLogger(__name__)
 
 
 class Crawler:
@@ -97,13 +103,16 @@ class Crawler:
         scope = Scope.whole_site(url, self._settings.allow)
         last, indexes = queue.last_round(self._db, url), queue.count_indexes(self._db, url)
         route = plan_route(url, scope, last, indexes, self._settings)
+        if self._settings.full and not route.is_new_round:
+            began = clock.to_text(route.round.started_at)
+            logger.info("%s: going on with the --full round that began at %s", url, began)
         lead = self._guide.lead(url)
         try:
             await self._read_start(client, lead, route)
         except FetchError as error:
             self._recorder.log_only(lead.url, error.status, str(error))
             self.tally.failures[url] = str(error)
-            raise RunFailedError(f"{url}: {error}") from error
+            raise RunFailedError(f"{url}: {error}. {_START_FAILED}") from error
         queue.save_round(self._db, url, route.round)
         self._begun += 1
         return route

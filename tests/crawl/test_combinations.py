@@ -2,6 +2,7 @@
 
 import pytest
 
+from sotabook import clock
 from tests.crawl.site import FEBRUARY, LLMS, Reply, board
 from tests.crawl.test_upkeep import TWO_TABLES
 
@@ -110,6 +111,18 @@ def test_a_stale_page_served_out_of_turn_does_not_spoil_its_old_view(site, data,
     assert data.facts() == before
 
 
+def test_a_view_that_a_cache_holds_back_for_several_runs_is_read_in_the_end(site, data, big):
+    data.crawl()
+    stale = [big.view("F1"), big.view("F1", 2)]
+    site.replies = {target: Reply(body=site.page(target)) for target in stale}
+    big.updated, big.scores["F1"]["big-r0"] = clock.to_text(clock.now()), 99
+    for _ in range(3):
+        data.crawl()
+    site.replies.clear()
+    data.crawl()
+    assert is_exact(site, data)
+
+
 def test_a_board_that_loses_a_page_while_it_is_read_is_read_again(site, data):
     site.add(board("a", 5))
 
@@ -130,6 +143,14 @@ def test_a_board_that_returns_unchanged_gets_the_views_that_it_still_lacked(site
     site.add(big)
     data.crawl()
     assert is_exact(site, data)
+
+
+def test_a_board_that_was_cut_off_and_then_goes_is_no_longer_a_failure(site, data, big):
+    site.replies[big.path] = [Reply(body=site.page(big.path).partition("Page 1 of")[0])]
+    data.crawl(exits=3)
+    del site.boards["big"]
+    data.crawl()
+    assert data.errors() == {}
 
 
 def test_a_saved_copy_of_a_gone_board_goes_at_the_next_404(site, data, big, tmp_path):

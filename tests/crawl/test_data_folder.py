@@ -1,6 +1,5 @@
 """A data folder that is moved, copied, damaged or cannot be written."""
 
-import errno
 import resource
 import shutil
 import sqlite3
@@ -8,7 +7,6 @@ from contextlib import closing
 
 import pytest
 
-from sotabook.output.parquet import TableWriter
 from tests.crawl.site import FEBRUARY, board
 from tests.support import DEMO_PAGES, run_process
 
@@ -63,6 +61,16 @@ def test_a_lost_archive_does_not_empty_the_tables_unasked(site, data, loss):
     assert site.facts().items() < data.facts().items()
 
 
+def test_an_archive_from_a_backup_is_noticed_and_caught_up(site, data):
+    archive = data.path / "archive.sqlite"
+    backup = archive.read_bytes()
+    data.crawl()
+    archive.write_bytes(backup)
+    assert "the archive is older" in data.crawl().err
+    assert data.facts() == site.facts()
+    assert data.changes() == [("score", "changed")]
+
+
 @pytest.mark.parametrize("byte", [0, 40, -8])
 def test_a_flipped_bit_in_a_body_never_becomes_a_number(data, byte):
     before = data.facts()
@@ -75,17 +83,6 @@ def test_damaged_parsed_records_are_mended_by_a_build(site, data):
     flip_a_bit(data, "sheets", "board", -8)
     assert "sotabook build" in data.crawl("--full", exits=1).err
     data.run("build")
-    data.crawl()
-    assert data.facts() == site.facts()
-
-
-def test_a_disk_that_fills_while_publishing_is_named(site, data, monkeypatch):
-    def full(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(TableWriter, "write", full)
-        assert f"{data.path}: No space left on device; check" in data.crawl(exits=1).err
     data.crawl()
     assert data.facts() == site.facts()
 

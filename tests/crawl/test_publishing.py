@@ -132,7 +132,7 @@ def test_a_writer_that_fails_after_its_first_table_leaves_the_earlier_snapshot(
 
     with monkeypatch.context() as patch:
         patch.setattr(parquet.TableWriter, "write", fill_the_disk)
-        assert data.crawl(exits=1).err == "error: No space left on device\n"
+        assert f"{data.path}: No space left on device; check" in data.crawl(exits=1).err
     assert whole_snapshot(data.path / "latest") == before
     assert len(list((data.path / "snapshots").iterdir())) == 1
     data.crawl()
