@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from sotabook.cli import logs
-from sotabook.cli.startup import lean_process
+from sotabook.cli.startup import lean_process, open_closed_streams
 from sotabook.errors import Interrupted, SotabookError, UsageError, describe, signal_of
 from sotabook.version import __version__
 
@@ -63,6 +63,7 @@ def cli() -> None:
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:
+    open_closed_streams()
     logs.configure()
     earlier_handler = signal.signal(signal.SIGTERM, _interrupt)
     try:

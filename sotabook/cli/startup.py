@@ -1,6 +1,7 @@
-"""Keeping a command's process lean. None of this is done to a program that imports sotabook."""
+"""Setting up a command's process. None of this is done to a program that imports sotabook."""
 
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,13 @@ class _Refuser:
     def find_spec(self, name: str, *_: object) -> None:
         if name in _UNUSED:
             raise ModuleNotFoundError(f"no command needs {name}", name=name)
+
+
+def open_closed_streams() -> None:
+    """A scheduler may close them, as `>&-` does, and Python then sets them to None."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, errors="replace"))
 
 
 @contextmanager

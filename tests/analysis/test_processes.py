@@ -1,5 +1,7 @@
 """A command's own process refuses to import pandas, which the tests' process has long loaded."""
 
+import os
+
 import pytest
 
 from tests.support import run_process
@@ -27,3 +29,9 @@ def test_every_command_runs_in_a_process_of_its_own(demo, tmp_path, arguments, e
     outcome = run_process(*arguments, "--data", demo, cwd=tmp_path)
     assert outcome.code == 0, outcome.err
     assert expected in outcome.out + outcome.err
+
+
+def test_closed_standard_streams_stop_no_command(tmp_path):
+    for command in (["demo"], ["show", "RSNA"]):
+        outcome = run_process(*command, "--data", tmp_path, preexec_fn=lambda: os.closerange(0, 3))
+        assert outcome.code == 0

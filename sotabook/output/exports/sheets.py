@@ -2,11 +2,15 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 import msgspec
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 from sotabook.output.exports.cells import escape_controls
 from sotabook.output.exports.summary import Note, Summary
@@ -22,6 +26,22 @@ _WIDEST = 42
 _NOT_IN_NAME = re.compile(r"[\W_]+")
 
 _SHORTENED = Note("cell", "Excel's limit of 32,767 characters cut {} short; jsonl keeps all text.")
+
+
+@contextmanager
+def new_workbook(file: Path) -> Iterator[Any]:
+    """Rows wait in a temporary file for each sheet, beside `file`, until the block ends."""
+    options = {"constant_memory": True, "tmpdir": str(file.parent), "use_zip64": True}
+    workbook = xlsxwriter.Workbook(str(file), options)
+    try:
+        yield workbook
+        workbook.close()
+    except FileCreateError as error:
+        raise error.args[0] from error  # the OSError inside says what is wrong with the disk
+    finally:
+        for sheet in workbook.worksheets():
+            with suppress(OSError):  # left open on a full disk, each prints a traceback at exit
+                sheet.row_data_fh.close()
 
 
 class SheetWriter:

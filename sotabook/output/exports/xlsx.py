@@ -6,13 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
-
 from sotabook.errors import SotabookError
 from sotabook.output.board_issues import Issues, is_doubt
 from sotabook.output.board_stream import joined_boards
-from sotabook.output.exports.sheets import MAX_COLUMNS, MAX_ROWS, SheetWriter
+from sotabook.output.exports.sheets import MAX_COLUMNS, MAX_ROWS, SheetWriter, new_workbook
 from sotabook.output.exports.summary import Note, Summary
 from sotabook.output.headers import free_header
 from sotabook.output.joined import JoinedBoard, JoinedResult
@@ -45,22 +42,17 @@ _TOO_WIDE = Note("board", "More columns than Excel allows left {} without a shee
 def write(reader: SnapshotReader, file: Path) -> Summary:
     _refuse_long_tables(reader)
     summary = Summary.of_all(reader)
-    options = {"constant_memory": True, "tmpdir": str(file.parent), "use_zip64": True}
-    workbook = xlsxwriter.Workbook(str(file), options)
     created = reader.folder.manifest.created_at.replace(tzinfo=None)
     title = f"sotabook snapshot {reader.folder.name}"
-    workbook.set_properties({"author": "sotabook", "title": title, "created": created})
-    sheets = SheetWriter(workbook, summary, [*TABLES, _GUIDE])
-    _add_table(sheets, reader, "leaderboard", leading=_LEADING)
-    board_sheets = _add_boards(sheets, reader, summary)
-    for table in TABLES:
-        if table != "leaderboard":
-            _add_table(sheets, reader, table)
-    sheets.add(_GUIDE, ["sheet", "column", "meaning"], _guide(title, board_sheets), widest=110)
-    try:
-        workbook.close()
-    except FileCreateError as error:
-        raise error.args[0] from error  # the OSError inside says what is wrong with the disk
+    with new_workbook(file) as workbook:
+        workbook.set_properties({"author": "sotabook", "title": title, "created": created})
+        sheets = SheetWriter(workbook, summary, [*TABLES, _GUIDE])
+        _add_table(sheets, reader, "leaderboard", leading=_LEADING)
+        board_sheets = _add_boards(sheets, reader, summary)
+        for table in TABLES:
+            if table != "leaderboard":
+                _add_table(sheets, reader, table)
+        sheets.add(_GUIDE, ["sheet", "column", "meaning"], _guide(title, board_sheets), widest=110)
     with zipfile.ZipFile(file, "a") as archive:
         archive.comment = _SIGNATURE
     return summary
