@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sotabook.analysis.database import select_on_boards
 from sotabook.analysis.netting import Change
 from sotabook.output.snapshots import SnapshotFolder
+from sotabook.parsers.tables.remarks import split_remark
 from sotabook.parsers.values import read_value
 
 
@@ -75,7 +76,12 @@ def _before(score: _Ranked, change: Change | None) -> _Ranked | None:
     """The score as it stood before the site changed it."""
     if change is None:
         return score
-    old = read_value(change.old) if change.old and change.change == "changed" else None
-    if old is None or old.number is None:
-        return None
-    return score._replace(text=str(change.old), merit=old.number * score.sign)
+    old = _number(change.old) if change.old and change.change == "changed" else None
+    return None if old is None else score._replace(text=str(change.old), merit=old * score.sign)
+
+
+def _number(text: str) -> float | None:
+    value = read_value(text)
+    if value and value.number is None and (remarked := split_remark(text)):
+        value = read_value(remarked.score)
+    return value.number if value else None

@@ -68,7 +68,7 @@ def _scale_of(metric: str) -> _Scale:
 
 def doubtful_scores(metric: MetricRow, scores: list[ScoreRow]) -> Iterator[Doubt]:
     """Most boards are cleared by their lowest and highest value alone."""
-    if worded := [score for score in scores if score.value_text[-1:].isalpha()]:
+    if worded := [score for score in scores if score.value_text[-1:] not in "0123456789%"]:
         yield from _mixed_units(worded)
     scale = _scale_of(metric.metric)
     values = [score.value for score in scores if score.value is not None]
@@ -97,7 +97,8 @@ def _is_fraction(value: float, score: ScoreRow) -> bool:
 def _mixed_units(scores: list[ScoreRow]) -> Iterator[Doubt]:
     by_unit: defaultdict[str, list[ScoreRow]] = defaultdict(list)
     for score in scores:
-        if (value := read_value(score.value_text)) and value.unit:
+        value = read_value(score.value_text.partition("(")[0])  # a remark may follow the unit
+        if value and value.unit:
             by_unit[value.unit.lower()].append(score)
     usual, *others = sorted(by_unit.values(), key=len, reverse=True) or [[]]
     for score in chain.from_iterable(others):

@@ -216,3 +216,12 @@ def test_status_works_when_the_first_run_failed(data):
     for part in ("2026-01-02 03:04 UTC", "exit 1", "answered 503", "Snapshot: none yet"):
         assert part in text
     assert pick(ask(data, "status"), "exit_code", "snapshot") == [(1, None)]
+
+
+@pytest.mark.parametrize(("score", "is_new_best"), [("88.5 (5-shot)", False), ("92.5 (CoT)", True)])
+def test_a_leader_with_a_remark_is_a_new_best_only_if_it_rose(data, tmp_path, score, is_new_best):
+    file = tmp_path / "board.md"
+    for text in ("90.5 (5-shot)", score):
+        file.write_text(f"| Model | F1 |\n| --- | --- |\n| Ash | {text} |\n| Elm | 70.5 |\n")
+        assert run("import", file, "--data", data).code == 0
+    assert pick(ask(data, "diff"), "new_best", "method") == [(is_new_best, "Ash")]

@@ -20,7 +20,7 @@ def board(metric, values, unit="PERCENT", higher=None, source="stated"):
         rows.results.append(
             ResultRow("b", f"r{n}", False, f"M{n}", None, None, f"p{n}", *[None] * 7)
         )
-        number = read_value(text).number
+        number = read_value(text.partition("(")[0]).number
         rows.scores.append(ScoreRow("b", f"r{n}", metric, number, text, None, None, None, URL, n))
     return rows
 
@@ -45,6 +45,7 @@ def flagged(rows):
         (board("ROC-AUC", [0.21, 0.3]), [("auroc-below-chance", n) for n in (0, 1)]),
         (board("Mean AUC", [81, 78, 19]), [("auroc-below-chance", 2)]),
         (board("Latency", ["90 ms", "1.2 s", "80ms"], None), [("mixed-units", 1)]),
+        (board("Time", ["90 ms (warm)", "1.2 s (cold)", "80ms"], None), [("mixed-units", 1)]),
         (board("WER", [5], higher=True), [("direction-conflict", None)]),
         (board("F1", [], higher=False), [("direction-conflict", None)]),
     ],

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tables.pages import pipes, read
+from tests.tables.pages import board, codes, pipes, read, scores
 
 OTHER_TABLES = {
     "splits": pipes(
@@ -78,3 +78,23 @@ def test_other_tables_are_skipped_with_their_line_and_a_reason(heading, table):
 )
 def test_an_unknown_metric_or_method_header_is_no_bar(page):
     assert read(page).kind == "leaderboard"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        pipes(
+            "Metric | Before | After | Improvement", "Files | 18 | 4 | -78%", "Hooks | 1 | 6 | +5"
+        ),
+        pipes("Metric | Baseline | Target | Achieved", "Suites | 0 | 29 | 31", "Ports | 2 | 4 | 4"),
+        pipes("Tolerance | One step | Two steps", "loose | 3.5e-08 | 2.5e-09"),
+        pipes(" | ", "Area surveyed | 12.5 thousand ha", "Plots kept | 4,120"),
+    ],
+)
+def test_a_report_of_progress_or_of_facts_is_no_board_under_any_heading(table):
+    assert codes(read("## Results\n" + table)) == ["table-skipped"]
+
+
+def test_a_well_known_metric_before_and_after_is_a_result():
+    table = pipes("Metric | Before | After", "Accuracy | 71.5 | 80.5", "F1 | 0.61 | 0.75")
+    assert scores(board("## Results\n" + table))["After", "Accuracy"] == 80.5

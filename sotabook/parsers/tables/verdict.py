@@ -1,5 +1,7 @@
 """Decides whether a table is a leaderboard. In doubt it is not: a skipped table is reported."""
 
+from collections.abc import Callable
+
 from sotabook.parsers.directions import read_direction
 from sotabook.parsers.tables import words
 from sotabook.parsers.tables.grid import Cell
@@ -26,7 +28,9 @@ def require_leaderboard(table: Table, roles: list[Role]) -> None:
         raise NotALeaderboardError("no column names methods")
     if words.is_measure(labels[-1]) and all(row.lacking for row in table.rows):
         raise NotALeaderboardError("every row lacks a cell, so its scores may be in other columns")
-    if all(is_numeric(labels[index]) for index in metrics) and not any(map(_names_methods, labels)):
+    if all(_is_quantity(labels[index]) for index in metrics) and not any(
+        map(_names_methods, labels)
+    ):
         raise NotALeaderboardError("it has no header that names its numbers")
     measured = [index for index in metrics if not _is_count(labels[index], table.column(index))]
     if not measured:
@@ -37,6 +41,12 @@ def require_leaderboard(table: Table, roles: list[Role]) -> None:
         raise NotALeaderboardError("its numbers are changes in something that is no score")
     if not _has_evidence(table, roles, measured):
         raise NotALeaderboardError("nothing in or above it says that its numbers are results")
+
+
+def _is_quantity(label: str) -> bool:
+    """`84.5` or `138.3 million km²`, as where a first row was taken for the header."""
+    number = label.partition(" ")[0]
+    return is_numeric(label) or (is_numeric(number) and "." in number and not _is_known(label))
 
 
 def _names_methods(label: str) -> bool:
@@ -65,24 +75,32 @@ def _is_count(label: str, cells: list[Cell]) -> bool:
     )
 
 
+def _most(names: list[str], test: Callable[[str], bool]) -> bool:
+    return 2 * sum(map(test, names)) > len(names)
+
+
+def _are_no_methods(label: str, names: list[str]) -> bool:
+    if _most(names, words.SPLIT.name) or _most(names, _is_statistic):
+        return True
+    return not _names_methods(label) and mostly(map(words.MEASURE.are_in, names))
+
+
 def _has_evidence(table: Table, roles: list[Role], measured: list[int]) -> bool:
     """The less sure the method column is, the more the metrics and headings have to say."""
     labels, around = table.labels, table.around
     method = roles.index(Role.METHOD)
     names = [cell.text for cell in table.column(method)]
-    if 2 * sum(words.SPLIT.name(name) for name in names) > len(names):
-        return False
-    if 2 * sum(map(_is_statistic, names)) > len(names):
-        return False
-    if not _names_methods(labels[method]) and mostly(map(words.MEASURE.are_in, names)):
-        return False
     known = [labels[index] for index in measured if _is_known(labels[index])]
+    is_timed = any(words.SPEED.are_in(labels[index]) for index in measured)
+    if _are_no_methods(labels[method], names):
+        return False
+    if _most(names, words.STAGE.name) and not (known or is_timed):
+        return False
     are_models = 2 * sum(map(words.is_model, names)) >= len(names)
     are_methods = are_models or _names_methods(labels[method])
     if known and are_methods:
         return True
     is_headed = any(words.RESULTS.are_in(text) for text in around.nearest)
-    is_timed = any(words.SPEED.are_in(labels[index]) for index in measured)
     if is_headed and is_timed and words.VARIANT.name(labels[method]):
         return True
     if any(words.NOT_RESULTS.are_in(t) and not words.RESULTS.are_in(t) for t in around.nearest):

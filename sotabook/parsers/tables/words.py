@@ -211,8 +211,10 @@ NOT_METHOD = Words("""
     product item release country city region year month day epoch step endpoint status code type
     category domain source platform os device gpu hardware metric filter operation op scenario
     problem question query validation age fold seed round 场景 threshold target description 参数
-    语言 类别 字段 版本
+    tolerance 语言 类别 字段 版本
 """)
+# What a progress report compares.
+STAGE = Words("before after target goal achieved actual expected planned 之前 之后 目标 实际")
 SPLIT = Words("train training dev development val valid validation test total all 训练集 验证集")
 PARTITION = Words("train dev val valid validation test minival")
 
