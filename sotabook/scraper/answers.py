@@ -123,6 +123,8 @@ class Answers:
         if is_torn and is_read_again:
             self._frontier.close(job, "read")
             return
+        if task.page == 1 and task.checked_at >= (task.pending_since or 0):
+            self._withdraw(self._frontier.drop_later_pages(task))  # those of a try that went wrong
         # A view older than its first page may come from a stale cache. It is asked for in the
         # next run, and in every run while the board's change is younger than a cache may be.
         expected = task.data_updated or 0
@@ -205,7 +207,11 @@ class Answers:
         self._frontier.close(job, "failed")
 
     def _drop_views(self, board: Task) -> None:
-        for url in self._frontier.drop_views(board):
+        self._withdraw(self._frontier.drop_views(board))
+
+    def _withdraw(self, urls: list[str]) -> None:
+        """A page that is no longer wanted has not failed."""
+        for url in urls:
             self.tally.failures.pop(url, None)
 
 

@@ -83,11 +83,13 @@ class Frontier:
 
     def drop_views(self, board: Task) -> list[str]:
         """Stop waiting for the pages that an earlier first page named, and give their URLs."""
-        tasks = queue.pending_views(self._db, board.url)
-        for task in tasks:
-            queue.drop(self._db, task)
-            self.line.waiting.pop(task.url, None)
-        return [task.url for task in tasks]
+        return self._drop(queue.pending_views(self._db, board.url))
+
+    def drop_later_pages(self, view: Task) -> list[str]:
+        """The same for the pages that an earlier reading of a view's page 1 led to."""
+        assert view.head is not None
+        siblings = queue.pending_views(self._db, view.head)
+        return self._drop([t for t in siblings if t.metric == view.metric and t.page > 1])
 
     def ask_again(self, url: str, route: Route, *, with_views: bool) -> None:
         waiting = self.line.waiting.get(url)
@@ -114,6 +116,12 @@ class Frontier:
         task.pending_since = (task.pending_since or task.checked_at) if stays else None
         queue.save(self._db, task)
         del self.line.waiting[task.url]
+
+    def _drop(self, tasks: list[Task]) -> list[str]:
+        for task in tasks:
+            queue.drop(self._db, task)
+            self.line.waiting.pop(task.url, None)
+        return [task.url for task in tasks]
 
     def _known(self, lead: Lead, route: Route) -> Task | None:
         is_news = queue.attach(self._db, route.start_url, lead.url)

@@ -123,6 +123,16 @@ def test_a_view_that_a_cache_holds_back_for_several_runs_is_read_in_the_end(site
     assert is_exact(site, data)
 
 
+def test_a_page_that_only_a_stale_view_named_is_not_waited_for(site, data, big):
+    data.crawl()
+    site.replies[big.view("F1")] = [Reply(body=site.page(big.view("F1")))]
+    big.updated, big.scores["F1"] = FEBRUARY, {"big-r0": 99}
+    data.crawl(exits=3)
+    data.crawl()
+    assert is_exact(site, data)
+    assert data.errors() == {}
+
+
 def test_a_board_that_loses_a_page_while_it_is_read_is_read_again(site, data):
     site.add(board("a", 5))
 
