@@ -38,6 +38,7 @@ def python(*arguments: object, watch: Watcher | None = None) -> Run:
     """Run Python to its end. `watch` is shown the process twenty times a second."""
     command = [sys.executable, *map(str, arguments)]
     environment = {key: value for key, value in os.environ.items() if "SOTABOOK" not in key}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # pip compiles a package, but no checkout
     ended = threading.Event()
     cpu_before, started = _children_cpu(), time.monotonic()
     with subprocess.Popen(

@@ -5,7 +5,6 @@ import math
 import sqlite3
 from collections.abc import Hashable, Iterable
 from typing import Any
-from unittest.mock import patch
 
 import msgspec
 import zstandard
@@ -15,6 +14,7 @@ from sotabook.errors import UnreadablePageError
 from sotabook.output.tables import ROW_TYPES, BoardRows
 from sotabook.parsers.registry import parse_page
 from sotabook.pipeline import parsing
+from sotabook.pipeline.one_page import parse_to_tables, tables_of
 from sotabook.records import Board, Page, ParseOptions
 from sotabook.text import safe_json
 from sotabook.urls import is_web_url
@@ -53,11 +53,10 @@ def check_page(body: bytes, url: str, *, thorough: bool = False) -> None:
         _check_storable(pack(0, error).page)
         return
     _check_record(page)
-    with patch.object(parsing, "parse_body", lambda *_: page):  # saves parsing it again
-        tables = parsing.parse_to_tables(body, url)
+    tables = tables_of(page)
     _check_tables(tables)
     if thorough:
-        assert parsing.parse_to_tables(body, url) == tables, "a second reading differs"
+        assert parse_to_tables(body, url) == tables, "a second reading differs"
         _check_outputs(tables)
 
 

@@ -5,8 +5,8 @@ import json
 
 from fuzz.oracle import check_finite
 from sotabook.parsers import configs, datasets, dates, directions, identifiers, values
+from sotabook.scraper.addresses import normalize, origin_of
 from sotabook.scraper.host import seconds_to_wait
-from sotabook.scraper.scope import normalize, origin_of
 
 EXAMPLES = (
     "70.3 ± 0.2%",

@@ -85,7 +85,7 @@ def parse(path_or_bytes: str | os.PathLike[str] | bytes, url: str | None = None)
 
     A string is a path; pass a page's text as bytes. `url` is the address that the page came from.
     """
-    from sotabook.pipeline.parsing import parse_file, parse_to_tables
+    from sotabook.pipeline.one_page import parse_file, parse_to_tables
 
     if isinstance(path_or_bytes, bytes):
         return parse_to_tables(path_or_bytes, url or "file:stdin")

@@ -60,7 +60,7 @@ def parse(file: Path, url: str | None, max_json_depth: int | None) -> None:
 
     FILE may be - for standard input.
     """
-    from sotabook.pipeline.parsing import parse_file, parse_to_tables
+    from sotabook.pipeline.one_page import parse_file, parse_to_tables
 
     options = parse_options(ParseOptions(), max_json_depth, options_file().tables)
     if str(file) != "-":

@@ -48,6 +48,8 @@ def find_links(line: str) -> Iterator[tuple[str, str]]:
 
     A bare URL's label is the text before it.
     """
+    if not ("](" in line or "://" in line or "href=" in line):  # far quicker than the search
+        return
     start = 0
     for found in _ANY_LINK.finditer(line):
         before = line[max(start, found.start() - _LONGEST_LABEL) : found.start()]

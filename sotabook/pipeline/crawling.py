@@ -13,9 +13,9 @@ from sotabook.pipeline.reparse import bring_up_to_date, stored_options
 from sotabook.pipeline.runs import publish_run, recorded_run
 from sotabook.pipeline.shrink import ShrinkError
 from sotabook.pipeline.site_guide import SiteGuide
+from sotabook.scraper.addresses import start_url
 from sotabook.scraper.crawler import Crawler, Progress
 from sotabook.scraper.loop import run_blocking
-from sotabook.scraper.scope import start_url
 from sotabook.settings import CrawlSettings, parse_options
 from sotabook.text import counted
 

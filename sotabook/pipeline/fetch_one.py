@@ -2,11 +2,12 @@
 
 from sotabook.errors import SotabookError
 from sotabook.parsers.sota2_urls import markdown_url
+from sotabook.scraper.addresses import start_url
 from sotabook.scraper.client import Clients, Reply
 from sotabook.scraper.failures import FetchError
 from sotabook.scraper.fetcher import Fetcher
 from sotabook.scraper.loop import run_blocking
-from sotabook.scraper.scope import Scope, start_url
+from sotabook.scraper.scope import Scope
 from sotabook.settings import CrawlSettings
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sotabook.errors import SotabookError, UnreadablePageError, UsageError
 from sotabook.parsers.identifiers import slugify
-from sotabook.pipeline.parsing import parse_to_tables
+from sotabook.pipeline.one_page import parse_to_tables
 from sotabook.urls import is_web_url
 
 EXPECTED = "expected.json"

@@ -4,6 +4,7 @@ import os
 import ssl
 from collections.abc import AsyncIterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple, cast
 from urllib.request import getproxies
 
@@ -92,11 +93,16 @@ async def _read(url: str, response: httpx.Response, limit: int) -> Reply:
     chunks = cast(AsyncIterable[bytes], response.stream)
     if response.status_code == 200:
         body = await read_body(chunks, headers.get("content-encoding", ""), limit)
-        has_charset = "charset" in headers.get("content-type", "").lower()
-        return Reply(url, 200, headers, body, response.charset_encoding if has_charset else None)
+        return Reply(url, 200, headers, body, _charset(headers.get("content-type", "")))
     with suppress(FetchError, httpx.TransportError):  # read only to keep the connection
         await read_body(chunks, "", _ERROR_BODY_LIMIT)
     return Reply(url, response.status_code, headers)
+
+
+@lru_cache(maxsize=64)  # a site has few content types, and reading one is slow
+def _charset(content_type: str) -> str | None:
+    headers = {b"content-type": content_type.encode("latin-1")}
+    return httpx.Response(200, headers=headers).charset_encoding
 
 
 def _tls_context() -> ssl.SSLContext:

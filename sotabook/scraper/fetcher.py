@@ -8,11 +8,12 @@ from typing import NamedTuple
 import httpx
 import tenacity
 
+from sotabook.scraper.addresses import origin_of, redirect_target, site_of
 from sotabook.scraper.client import Reply, exchange
 from sotabook.scraper.failures import FetchError, ForbiddenError, HostDownError, PassingError
 from sotabook.scraper.host import Host, seconds_to_wait
 from sotabook.scraper.robots import Robots
-from sotabook.scraper.scope import Scope, origin_of, redirect_target, site_of
+from sotabook.scraper.scope import Scope
 from sotabook.settings import CrawlSettings
 
 MAX_REDIRECTS = 10

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 from sotabook import clock
 from sotabook.archive import queue
 from sotabook.archive.queue import Lead, Outcome, Task
+from sotabook.scraper.addresses import normalize
 from sotabook.scraper.line import Job, Line
 from sotabook.scraper.schedule import Route, is_due
-from sotabook.scraper.scope import normalize
 from sotabook.settings import CrawlSettings
 
 

@@ -2,7 +2,8 @@ import httpx
 import pytest
 
 from sotabook.pipeline.crawling import run_crawl
-from sotabook.scraper.scope import Scope, normalize
+from sotabook.scraper.addresses import normalize
+from sotabook.scraper.scope import Scope
 from sotabook.settings import CrawlSettings
 from tests.crawl.site import LLMS, Reply, board
 from tests.sota2_pages import Sample, write_page

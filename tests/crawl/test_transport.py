@@ -9,9 +9,9 @@ import httpx
 import pytest
 import trustme
 
+from sotabook.scraper.addresses import normalize
 from sotabook.scraper.client import exchange
 from sotabook.scraper.failures import FetchError, PassingError
-from sotabook.scraper.scope import normalize
 from sotabook.scraper.transport import DirectTransport
 
 OK = b"HTTP/1.1 200 OK\r\n"

@@ -9,7 +9,7 @@ import pytest
 from sotabook.errors import UnreadablePageError
 from sotabook.parsers import json_stream, pwc, pwc_stream
 from sotabook.parsers.registry import parse_page
-from sotabook.pipeline.parsing import parse_to_tables
+from sotabook.pipeline.one_page import parse_to_tables
 from sotabook.records import Paper, ParseOptions
 from tests.support import SHARED, needs_shared
 

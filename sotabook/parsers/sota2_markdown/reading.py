@@ -29,7 +29,7 @@ class Reading:
 
     def links_in(self, text: str) -> bool:
         """Note the links in free text, and say whether it has any."""
-        found = list(find_links(text)) if "](" in text or "://" in text else []
+        found = list(find_links(text))
         for label, target in found:
             if url := self.link(target):
                 self.other_links.append(Link(url, label))

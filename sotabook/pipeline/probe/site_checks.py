@@ -5,7 +5,7 @@ from collections import Counter
 from sotabook.pipeline.probe.listings import listings, next_page
 from sotabook.pipeline.probe.survey import Survey, Visit
 from sotabook.pipeline.probe.verdicts import Verdict, fails, holds, named, unread, untested
-from sotabook.scraper.scope import origin_of
+from sotabook.scraper.addresses import origin_of
 from sotabook.text import counted
 
 

@@ -10,10 +10,10 @@ from sotabook.parsers.sota2_urls import browser_url, record_of
 from sotabook.pipeline.probe.listings import family_of, is_board, listings, next_page
 from sotabook.pipeline.probe.survey import Sheet, Survey
 from sotabook.pipeline.probe.visitor import Visitor
+from sotabook.scraper.addresses import start_url
 from sotabook.scraper.client import Clients
 from sotabook.scraper.loop import run_blocking
 from sotabook.scraper.recorder import conditional_headers
-from sotabook.scraper.scope import start_url
 from sotabook.settings import CrawlSettings
 
 _INDEXES = 4  # first pages, beside the start URL; more only while no board has turned up

@@ -10,10 +10,11 @@ from sotabook.pipeline.probe.survey import Survey, Visit
 from sotabook.pipeline.probe.wire import MAX_REQUESTS
 from sotabook.pipeline.site_guide import SiteGuide
 from sotabook.records import ParseOptions
+from sotabook.scraper.addresses import origin_of
 from sotabook.scraper.answers import GONE, stand_in
 from sotabook.scraper.failures import FetchError
 from sotabook.scraper.fetcher import Fetcher
-from sotabook.scraper.scope import Scope, origin_of
+from sotabook.scraper.scope import Scope
 from sotabook.settings import CrawlSettings, parse_options
 
 logger = logging.getLogger(__name__)
@@ -90,7 +91,7 @@ class Visitor:
         origin = origin_of(visit.reply.url)
         leads = self.guide.leads(visit.task, visit.page, is_start=visit is self.survey.start)
         for lead in {lead.url: lead for lead in leads}.values():
-            url = self.scope.resolve(lead.url)
+            url = self.scope.resolve(lead.url, keep_page=lead.page > 1)
             if url is None:
                 visit.outside.append(lead)
                 continue
