@@ -4,6 +4,7 @@ import re
 
 _SECTIONS = {"sota", "paper", "task", "dataset"}
 _INDEX_NAMES = {"index", "readme"}
+_USUAL_PAPER = re.compile(r"[^?#]*/research/paper/([0-9a-f]{24})\.md")
 # A slug may hold a dot (`squad-1.1`), so other file types are named.
 _OTHER_FILE = re.compile(
     r"\.(?:txt|html?|xml|jsonl?|csv|tsv|pdf|png|jpe?g|gif|svg|webp|ico|css|js|zip|gz|bib|rss|php)$",
@@ -19,6 +20,8 @@ def board_slug(url: str) -> str | None:
 
 def paper_id(url: str) -> str | None:
     """The ID in `…/paper/ID[.md]`."""
+    if found := _USUAL_PAPER.fullmatch(url):  # nearly every result has one or two
+        return found[1]
     section, name = record_of(url)
     return name if section == "paper" else None
 

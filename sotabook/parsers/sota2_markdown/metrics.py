@@ -1,5 +1,7 @@
 """The list of a board's metrics, and the one among them that the page shows."""
 
+import re
+
 from sotabook.parsers.directions import known_direction
 from sotabook.parsers.markdown_blocks import Block, list_item
 from sotabook.parsers.markdown_inline import leading_link, unescape
@@ -7,6 +9,9 @@ from sotabook.parsers.sota2_markdown.front import Front
 from sotabook.parsers.sota2_markdown.reading import NOT_RECORDED, Reading, quoted, recorded
 from sotabook.records import Metric
 
+_USUAL_ITEM = re.compile(
+    r"- \[(\w[^\\&\]]*+)(?<!\s)\]\(<([^\\&<>\]]++)>\): (Higher|Lower) is better; unit: ([A-Z_]++)\."
+)
 _DIRECTIONS = {
     "higher is better": True,
     "lower is better": False,
@@ -19,8 +24,7 @@ _DIRECTIONS = {
 def read_metrics(blocks: list[Block], reading: Reading) -> dict[str, Metric]:
     metrics: dict[str, Metric] = {}
     for line, text in blocks:
-        item = list_item(text)
-        metric = _listed_metric(line, item, reading) if item else None
+        metric = _usual_metric(text, reading) or _listed_metric(line, list_item(text), reading)
         if metric is None:
             reading.unread(line, text)
         elif metrics.setdefault(metric.name, metric) is not metric:
@@ -53,8 +57,18 @@ def add_shown_metric(metrics: dict[str, Metric], name: str, front: Front, readin
         listed.higher_is_better, listed.direction_source = direction, "stated"
 
 
-def _listed_metric(line: int, item: str, reading: Reading) -> Metric | None:
+def _usual_metric(text: str, reading: Reading) -> Metric | None:
+    """The fast way through an item that needs no unescaping and holds no surprise."""
+    if found := _USUAL_ITEM.fullmatch(text):
+        name, target, direction, unit = found.groups()
+        return Metric(name, unit, direction == "Higher", "stated", reading.link(target))
+    return None
+
+
+def _listed_metric(line: int, item: str | None, reading: Reading) -> Metric | None:
     """Read `[F1](<…>): Higher is better; unit: PERCENT.`"""
+    if not item:
+        return None
     view_url = None
     if link := leading_link(item):
         name, target, facts = link
