@@ -10,14 +10,24 @@ from sotabook.cli.crawl_options import allow_shrink_option, json_depth_option, p
 from sotabook.cli.logs import log_format_option
 from sotabook.cli.options import config_option, data_option, options_file
 from sotabook.cli.summary import finish
-from sotabook.errors import UnreadablePageError
+from sotabook.errors import UnreadablePageError, UsageError
 from sotabook.records import ParseOptions
 from sotabook.settings import CrawlSettings, parse_options
 from sotabook.text import safe_json
+from sotabook.urls import is_web_url
+
+
+def _saved_path(text: str) -> Path:
+    if is_web_url(text):
+        raise UsageError(
+            f"{text} is a URL, and this command reads saved files; use `sotabook crawl`, "
+            "or save the page and give its address with --url"
+        )
+    return Path(text)
 
 
 @click.command("import")
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=Path)
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=_saved_path)
 @click.option("--url", metavar="URL", help="The page's address, when one file is imported.")
 @data_option
 @allow_shrink_option
@@ -51,7 +61,7 @@ def build(data: Path, **options: Any) -> None:
 
 
 @click.command()
-@click.argument("file", type=Path)
+@click.argument("file", type=_saved_path)
 @click.option("--url", metavar="URL", help="The page's address, for its links and IDs.")
 @json_depth_option
 @config_option

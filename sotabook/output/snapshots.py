@@ -73,7 +73,7 @@ def open_snapshot(data: Path, name: str | None = None) -> SnapshotFolder:
         return _read(data / "snapshots" / names[-1])
     raise DataFolderError(
         f"{data} holds no snapshot; run `sotabook crawl URL` or `sotabook import PATH`, "
-        "or name another folder with --data"
+        "or name another folder with --data (the demo's is demo-data)"
     )
 
 

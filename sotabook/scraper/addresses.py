@@ -51,7 +51,11 @@ def start_url(text: str) -> str:
         return url
     if "@" in text.partition("://")[2].partition("/")[0]:
         raise UsageError("a URL with a password would end up in the tables; leave it out")
-    hint = "" if "://" in text else "; for a saved file, use `sotabook import`"
+    hint = (
+        ""
+        if "://" in text
+        else "; put https:// in front, or for a saved file use `sotabook import`"
+    )
     raise UsageError(f"{text} is no http(s) URL{hint}")
 
 
